@@ -1,0 +1,226 @@
+use core::cmp::Ordering;
+
+use crate::rank::{join, take, take_flag, take_version, version_to_bytes};
+use crate::{Rank, Verdict, Version};
+
+/// What one event says about its object.
+///
+/// ```
+/// use hookledger_core::{Change, Version};
+///
+/// let update = Change::snapshot(Version::Instant(200), 0xC0FFEE).with_hint(200_500);
+/// assert!(Change::tombstone(None).rank() > update.rank());
+/// assert!(Change::removal(Version::Instant(100)).rank() < update.rank());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    rank: Rank,
+    content: u64,
+    deletes: bool,
+    is_final: bool,
+}
+
+impl Change {
+    /// The object as it stood at `version`. `content` is a digest of that snapshot.
+    pub const fn snapshot(version: Version, content: u64) -> Self {
+        let rank = Rank { version: Some(version), ..LOWEST };
+        Self { rank, content, deletes: false, is_final: false }
+    }
+
+    /// A delete that outranks every snapshot, earlier or later.
+    pub const fn tombstone(version: Option<Version>) -> Self {
+        let rank = Rank { tombstone: true, version, ..LOWEST };
+        Self { rank, content: 0, deletes: true, is_final: false }
+    }
+
+    /// A delete that ranks by its version, so that a later snapshot revives the object.
+    pub const fn removal(version: Version) -> Self {
+        Self { deletes: true, ..Self::snapshot(version, 0) }
+    }
+
+    /// Adds the status's place in its life cycle, from 1, which orders equal instants.
+    #[must_use]
+    pub const fn with_status(mut self, place: u16, is_final: bool) -> Self {
+        if self.breaks_ties() {
+            self.rank.place = place;
+        }
+        self.is_final = is_final;
+        self
+    }
+
+    /// Adds the provider's finer time, which orders equal instants of equal place.
+    #[must_use]
+    pub const fn with_hint(mut self, hint_ns: i64) -> Self {
+        if self.breaks_ties() {
+            self.rank.hint_ns = hint_ns;
+        }
+        self
+    }
+
+    /// Marks the word of the provider's API or of an operator, given at `at_ns`. It wins ties,
+    /// also against an earlier such word, and settles the object.
+    #[must_use]
+    pub const fn vouched(mut self, at_ns: i64) -> Self {
+        self.rank = Rank { vouched: true, place: 0, hint_ns: at_ns, ..self.rank };
+        self
+    }
+
+    /// Where the event stands among those of its object.
+    pub const fn rank(&self) -> Rank {
+        self.rank
+    }
+
+    const fn breaks_ties(&self) -> bool {
+        matches!(self.rank.version, Some(Version::Instant(_))) && !self.rank.vouched
+    }
+}
+
+const LOWEST: Rank =
+    Rank { tombstone: false, version: None, vouched: false, place: 0, hint_ns: i64::MIN };
+
+/// An object, as a function of the set of its events. The default is an object never seen.
+///
+/// ```
+/// use hookledger_core::{Change, ObjectState, Seen, Verdict, Version, classify};
+///
+/// let mut subscription = ObjectState::default();
+/// let monthly = Change::snapshot(Version::Instant(100), 0xA);
+/// let yearly = Change::snapshot(Version::Instant(100), 0xB);
+/// classify(Seen::Neither, Some((&mut subscription, &monthly)));
+/// let verdict = classify(Seen::Neither, Some((&mut subscription, &yearly)));
+/// assert_eq!(verdict, Verdict::VersionConflict);
+/// assert!(subscription.is_unsettled());
+///
+/// classify(Seen::Neither, Some((&mut subscription, &monthly.vouched(150))));
+/// assert!(!subscription.is_unsettled());
+/// assert_eq!(ObjectState::from_bytes(&subscription.to_bytes()), Some(subscription));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ObjectState {
+    leader: Option<Change>,
+    /// Different contents share the leader's rank.
+    tied: bool,
+    /// The greatest version, which a tombstone without one must not lower.
+    version: Option<Version>,
+    /// The greatest of the events that are final or vouched for, and whether it is final.
+    anchor: Option<(Rank, bool)>,
+    /// Events that named the object without a readable version.
+    unreadable: u32,
+}
+
+impl ObjectState {
+    /// The size of the stored form.
+    pub const BYTES: usize = 2 * Rank::BYTES + 27;
+
+    /// The event that is the object's state.
+    pub const fn leader(&self) -> Option<&Change> {
+        self.leader.as_ref()
+    }
+
+    /// The greatest version seen. It never falls.
+    pub const fn version(&self) -> Option<Version> {
+        self.version
+    }
+
+    /// Whether the object's state is a delete.
+    pub fn is_deleted(&self) -> bool {
+        self.leader.is_some_and(|leader| leader.deletes)
+    }
+
+    /// Whether the events cannot decide the state: different contents share the greatest rank,
+    /// a final status lies below one that is not, or an event had no readable version.
+    pub fn is_unsettled(&self) -> bool {
+        let buried = self.leader.is_some_and(|leader| leader.rank.tombstone);
+        !buried && (self.tied || self.left_a_final_status() || self.unreadable > 0)
+    }
+
+    /// Notes an event that names this object but has no readable version.
+    pub fn note_unreadable(&mut self) {
+        self.unreadable = self.unreadable.saturating_add(1);
+    }
+
+    /// Takes back one [`note_unreadable`](Self::note_unreadable), as that event is read afresh.
+    pub fn forget_unreadable(&mut self) {
+        self.unreadable = self.unreadable.saturating_sub(1);
+    }
+
+    /// The stored form.
+    pub fn to_bytes(&self) -> [u8; Self::BYTES] {
+        let leader = self.leader.unwrap_or(Change::tombstone(None));
+        let (anchor, anchor_is_final) = self.anchor.unwrap_or((LOWEST, false));
+        join(&[
+            &[self.leader.is_some().into(), self.anchor.is_some().into(), self.tied.into()],
+            &leader.rank.to_bytes(),
+            &leader.content.to_le_bytes(),
+            &[leader.deletes.into(), leader.is_final.into()],
+            &anchor.to_bytes(),
+            &[anchor_is_final.into()],
+            &version_to_bytes(self.version),
+            &self.unreadable.to_le_bytes(),
+        ])
+    }
+
+    /// Reads the stored form, or `None` if `bytes` is not one.
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
+        let bytes = &mut bytes;
+        let (led, anchored, tied) = (take_flag(bytes)?, take_flag(bytes)?, take_flag(bytes)?);
+        let leader = Change {
+            rank: Rank::take(bytes)?,
+            content: u64::from_le_bytes(take(bytes)?),
+            deletes: take_flag(bytes)?,
+            is_final: take_flag(bytes)?,
+        };
+        let anchor = (Rank::take(bytes)?, take_flag(bytes)?);
+        let state = Self {
+            leader: led.then_some(leader),
+            tied,
+            anchor: anchored.then_some(anchor),
+            version: take_version(bytes)?,
+            unreadable: u32::from_le_bytes(take(bytes)?),
+        };
+        bytes.is_empty().then_some(state)
+    }
+
+    /// Adds an event to the set and returns its verdict.
+    pub(crate) fn apply(&mut self, change: &Change) -> Verdict {
+        let is_instant = matches!(change.rank.version, Some(Version::Instant(_)));
+        let standing =
+            self.leader.map_or(Ordering::Greater, |leader| change.rank.cmp(&leader.rank));
+        match (standing, self.leader) {
+            (Ordering::Greater, _) => (self.leader, self.tied) = (Some(*change), false),
+            (Ordering::Equal, Some(leader)) if leader.content != change.content => {
+                self.tied = true;
+                // Tied instants show the same event in any order of arrival. An equal counter
+                // is never applied.
+                if is_instant && change.content > leader.content {
+                    self.leader = Some(*change);
+                }
+            }
+            _ => {}
+        }
+        self.version = self.version.max(change.rank.version);
+        let as_anchor = Some((change.rank, change.is_final));
+        if change.is_final || change.rank.vouched {
+            self.anchor = self.anchor.max(as_anchor);
+        }
+        if change.rank.vouched && standing.is_ge() {
+            self.unreadable = 0;
+        }
+
+        let in_dispute = match standing {
+            Ordering::Greater => self.left_a_final_status(),
+            Ordering::Equal => self.tied,
+            Ordering::Less => self.left_a_final_status() && self.anchor == as_anchor,
+        };
+        match standing {
+            _ if is_instant && in_dispute && self.is_unsettled() => Verdict::VersionConflict,
+            Ordering::Greater => Verdict::New,
+            _ => Verdict::StaleVersion,
+        }
+    }
+
+    fn left_a_final_status(&self) -> bool {
+        matches!(self.anchor, Some((_, true)))
+            && self.leader.is_some_and(|leader| !leader.is_final && !leader.deletes)
+    }
+}
