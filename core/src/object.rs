@@ -70,6 +70,11 @@ impl Change {
         self.rank
     }
 
+    /// What two events of equal rank can disagree on. A delete differs from every snapshot.
+    const fn says(&self) -> (u64, bool) {
+        (self.content, self.deletes)
+    }
+
     const fn breaks_ties(&self) -> bool {
         matches!(self.rank.version, Some(Version::Instant(_))) && !self.rank.vouched
     }
@@ -188,11 +193,11 @@ impl ObjectState {
             self.leader.map_or(Ordering::Greater, |leader| change.rank.cmp(&leader.rank));
         match (standing, self.leader) {
             (Ordering::Greater, _) => (self.leader, self.tied) = (Some(*change), false),
-            (Ordering::Equal, Some(leader)) if leader.content != change.content => {
+            (Ordering::Equal, Some(leader)) if leader.says() != change.says() => {
                 self.tied = true;
                 // Tied instants show the same event in any order of arrival. An equal counter
                 // is never applied.
-                if is_instant && change.content > leader.content {
+                if is_instant && change.says() > leader.says() {
                     self.leader = Some(*change);
                 }
             }
