@@ -1,0 +1,18 @@
+//! The core's behaviour through its public interface, a module per topic.
+
+mod headers;
+mod jobs;
+mod keys;
+mod model;
+mod objects;
+mod pace;
+mod schemes;
+mod signatures;
+mod vectors;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run. The fuzz targets look for new ones.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
