@@ -1,6 +1,5 @@
 use core::fmt;
 
-use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
 /// An HMAC-SHA256 tag.
@@ -26,14 +25,14 @@ impl Encoding {
     /// Hex digits of either case.
     pub const HEX: Self = Self {
         in_alphabet: |byte| byte.is_ascii_hexdigit(),
-        decode: |text, tag| hex::decode_to_slice(text, tag).is_ok(),
+        decode: |text, tag| decode_hex(text, tag),
         is_base64: false,
     };
 
     /// Base64 with the standard alphabet and padding.
     pub const BASE64: Self = Self {
         in_alphabet: |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'='),
-        decode: |text, tag| STANDARD.decode_slice(text, tag) == Ok(tag.len()),
+        decode: |text, tag| text.strip_suffix(b"=").is_some_and(|text| decode_base64(text, tag)),
         is_base64: true,
     };
 
@@ -58,4 +57,42 @@ impl fmt::Debug for Encoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.is_base64 { "base64" } else { "hex" })
     }
+}
+
+/// Whether `text` is the hex of exactly as many bytes as `bytes` holds, which it then fills.
+pub(crate) fn decode_hex(text: &[u8], bytes: &mut [u8]) -> bool {
+    // Pair by pair, since only for a fixed length can the optimiser remove the crate's panics.
+    text.len() == 2 * bytes.len()
+        && text
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .zip(bytes)
+            .all(|(pair, byte)| hex::decode_to_slice(pair, core::slice::from_mut(byte)).is_ok())
+}
+
+/// Like [`decode_hex`], for base64 without its padding. Spare bits must be zero.
+// The base64 crate's decoder keeps panics that the optimiser cannot remove, so firmware that
+// used it could not prove their absence.
+pub(crate) fn decode_base64(text: &[u8], bytes: &mut [u8]) -> bool {
+    let mut unfilled = bytes.iter_mut();
+    let (mut pending, mut pending_bits) = (0u32, 0);
+    for &symbol in text {
+        let sextet = match symbol {
+            b'A'..=b'Z' => symbol - b'A',
+            b'a'..=b'z' => symbol - b'a' + 26,
+            b'0'..=b'9' => symbol - b'0' + 52,
+            b'+' => 62,
+            b'/' => 63,
+            _ => return false,
+        };
+        (pending, pending_bits) = (pending << 6 | u32::from(sextet), pending_bits + 6);
+        if pending_bits >= 8 {
+            let Some(byte) = unfilled.next() else { return false };
+            pending_bits -= 8;
+            *byte = (pending >> pending_bits) as u8;
+            pending &= (1 << pending_bits) - 1;
+        }
+    }
+    unfilled.next().is_none() && pending == 0 && pending_bits < 6
 }

@@ -96,11 +96,11 @@ impl<'a> SignatureHeader<'a> {
 
     fn items(&self, prefix: &'a str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let separator = self.scheme.separator;
-        self.value
-            .split(move |byte| Some(*byte) == separator)
+        self.value.split(move |byte| Some(*byte) == separator).filter_map(|item| {
             // A proxy that merges header lines puts a comma between them, whatever the grammar.
-            .map(|item| item.strip_suffix(b",").unwrap_or(item).trim_ascii())
-            .filter_map(|item| item.strip_prefix(prefix.as_bytes()))
+            let item = if let [line @ .., b','] = item { line } else { item };
+            item.trim_ascii().strip_prefix(prefix.as_bytes())
+        })
     }
 }
 
@@ -110,7 +110,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// Stricter than `str::parse`, which takes a leading `+`.
-fn whole_number(digits: &[u8]) -> Option<u64> {
+pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
     if digits.is_empty() {
         return None;
     }

@@ -1,11 +1,9 @@
 use core::fmt;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
-use crate::encoding::Tag;
+use crate::encoding::{Tag, decode_base64, decode_hex};
 
 /// The longest key that [`KeyForm`] decodes. Standard Webhooks advises at most 64 bytes.
 pub const MAX_DECODED_KEY_BYTES: usize = 512;
@@ -174,17 +172,13 @@ fn from_base64<'a>(secret: &[u8], buffer: &'a mut [u8]) -> Result<&'a [u8], KeyE
     while let Some(unpadded) = text.strip_suffix(b"=") {
         text = unpadded;
     }
-    let length = STANDARD_NO_PAD.decode_slice(text, buffer).map_err(|error| match error {
-        base64::DecodeSliceError::OutputSliceTooSmall => KeyError::TooLong,
-        base64::DecodeSliceError::DecodeError(_) => KeyError::NotBase64,
-    })?;
-    buffer.get(..length).ok_or(KeyError::TooLong)
+    let bytes = buffer.get_mut(..text.len().saturating_mul(3) / 4).ok_or(KeyError::TooLong)?;
+    decode_base64(text, bytes).then_some(&*bytes).ok_or(KeyError::NotBase64)
 }
 
 fn from_hex<'a>(secret: &[u8], buffer: &'a mut [u8]) -> Result<&'a [u8], KeyError> {
     let bytes = buffer.get_mut(..secret.len() / 2).ok_or(KeyError::TooLong)?;
-    hex::decode_to_slice(secret, bytes).map_err(|_| KeyError::NotHex)?;
-    Ok(bytes)
+    decode_hex(secret, bytes).then_some(&*bytes).ok_or(KeyError::NotHex)
 }
 
 /// Undoes the five escapes that WordPress applies, and no other entity.

@@ -49,6 +49,21 @@ fn hex_of_the_wrong_length_or_a_respelled_time_is_a_bad_signature() {
 }
 
 #[test]
+fn a_base64_signature_has_one_spelling() {
+    let key = Key::new(b"secret");
+    let right = sign(&Scheme::SHOPIFY, &key, 0, b"", b"", b"body").to_string();
+    let keys = KeyRing::<1>::of(key);
+    let verifies = |header: &str| {
+        verify(&Scheme::SHOPIFY, &keys, &Headers::new(header.as_bytes()), WINDOW, b"body").is_ok()
+    };
+    assert!(verifies(&right));
+    let with_spare_bit = format!("{}{}=", &right[..42], char::from(right.as_bytes()[42] + 1));
+    for header in [&right[..43], &format!("{right}="), &format!("{right}AAA="), &with_spare_bit] {
+        assert!(!verifies(header), "{header}");
+    }
+}
+
+#[test]
 fn the_limits_are_exact() {
     let with_signatures = |count: usize| format!("t=1000,{}v1=TAG", "v1=00,".repeat(count - 1));
     assert_eq!(judge(&with_signatures(MAX_SIGNATURES)), Ok(()));

@@ -1,10 +1,13 @@
 //! Key forms, rotation and expiry.
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use hmac::{Hmac, KeyInit, Mac};
 use hookledger_core::{
     Headers, Key, KeyError, KeyForm, KeyRing, MAX_DECODED_KEY_BYTES, Refusal, Scheme, Window, sign,
     verify,
 };
+use proptest::prelude::*;
 
 /// The index of the key that verifies a header with one signature from each of `secrets`.
 fn matching(ring: &KeyRing<4>, secrets: &[&str], now_s: u64) -> Result<usize, Refusal> {
@@ -71,5 +74,17 @@ fn each_form_decodes_its_secret_or_says_why_not() {
     ] {
         let expected = expected.map(|bytes| Key::new(bytes.as_bytes()).tag(b""));
         assert_eq!(form.key(secret.as_bytes()).map(|key| key.tag(b"")), expected, "{secret}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(1000))]
+
+    #[test]
+    fn base64_is_read_as_the_base64_crate_reads_it(
+        symbols in prop::collection::vec(prop::sample::select(&b"AAQZagwz09+/+/-"[..]), 1..9),
+    ) {
+        let expected = STANDARD_NO_PAD.decode(&symbols).ok().map(|bytes| Key::new(&bytes).tag(b""));
+        prop_assert_eq!(KeyForm::Base64.key(&symbols).ok().map(|key| key.tag(b"")), expected);
     }
 }
