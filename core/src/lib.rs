@@ -35,10 +35,13 @@
 mod words;
 
 mod encoding;
+mod fixed_ledger;
 mod header;
 mod job;
+mod json;
 mod key;
 mod object;
+mod order_event;
 mod pace;
 mod rank;
 mod refusal;
@@ -50,10 +53,13 @@ mod verdict;
 mod verify;
 
 pub use encoding::Encoding;
+pub use fixed_ledger::{Entry, FixedLedger, Id, LedgerError};
 pub use header::{Headers, MAX_HEADER_BYTES, MAX_SIGNATURES, SignatureHeader};
 pub use job::{Claim, Job, JobState, Reply};
+pub use json::{MAX_JSON_DEPTH, Text};
 pub use key::{Key, KeyError, KeyForm, KeyRing, MAX_DECODED_KEY_BYTES};
 pub use object::{Change, ObjectState};
+pub use order_event::OrderEvent;
 pub use pace::{Allowance, Limits, Pace};
 pub use rank::{Rank, Version};
 pub use refusal::{Malformed, Reason, Refusal};

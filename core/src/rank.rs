@@ -113,6 +113,12 @@ pub(crate) fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
 
 pub(crate) fn join<const N: usize>(parts: &[&[u8]]) -> [u8; N] {
     let mut joined = [0; N];
-    joined.iter_mut().zip(parts.iter().copied().flatten()).for_each(|(to, from)| *to = *from);
+    let mut unwritten = joined.iter_mut();
+    parts.iter().for_each(|part| put(&mut unwritten, part));
     joined
+}
+
+/// Writes as many of `bytes` as there is room for.
+pub(crate) fn put(unwritten: &mut core::slice::IterMut<'_, u8>, bytes: &[u8]) {
+    bytes.iter().zip(unwritten).for_each(|(from, to)| *to = *from);
 }

@@ -1,9 +1,12 @@
 //! The core's behaviour through its public interface, a module per topic.
 
+mod event_model;
+mod events;
+mod fixed_ledger;
 mod headers;
 mod jobs;
 mod keys;
-mod model;
+mod object_model;
 mod objects;
 mod pace;
 mod schemes;

@@ -6,7 +6,7 @@ use hookledger_core::{Change, ObjectState, Seen, Verdict, classify};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::model::{Event, check_orders_agree};
+use crate::object_model::{Event, check_orders_agree};
 
 /// Some events, and the same events shuffled with the first two repeated.
 fn two_orders() -> impl Strategy<Value = (Vec<Event>, Vec<Event>)> {

@@ -1,4 +1,4 @@
-//! Every provider's scheme. The fuzz targets and the firmware's proofs use this list too.
+//! Every provider's scheme. The fuzz targets use this list too.
 
 use hookledger_core::Scheme;
 

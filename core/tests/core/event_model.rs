@@ -1,0 +1,39 @@
+//! Reads an event with serde_json, as a check on the core's own reader. The `parse_event` fuzz
+//! target uses this too.
+
+use std::collections::BTreeMap;
+
+use hookledger_core::{Id, OrderEvent};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+fn read(body: &[u8]) -> Option<(String, String, i64, String)> {
+    let members: BTreeMap<String, &RawValue> = serde_json::from_slice(body).ok()?;
+    let written = |name: &str| members.get(name).map(|value| value.get());
+    let string = |name| serde_json::from_str::<String>(written(name)?).ok();
+    let number =
+        |name| written(name).filter(|text| matches!(text.as_bytes()[0], b'-' | b'0'..=b'9'));
+    let id = |name| string(name).or(number(name).map(String::from)).filter(|id| !id.is_empty());
+    Some((id("event_id")?, id("order_id")?, number("version")?.parse().ok()?, string("status")?))
+}
+
+pub fn check_body(body: &[u8]) {
+    // serde_json reserves these names, and may refuse numbers that fit no float.
+    if String::from_utf8_lossy(body).contains("serde_json::private") {
+        return;
+    }
+    let expected = match serde_json::from_slice::<Value>(body) {
+        Ok(_) => read(body),
+        Err(error) if error.to_string().starts_with("number out of range") => return,
+        Err(_) => None,
+    };
+    let found = OrderEvent::parse(body).ok().map(|event| {
+        let [event_id, order_id, status] =
+            [event.event_id(), event.order_id(), event.status()].map(|text| text.to_string());
+        let entry = event.entry(Id::new(b"delivery").unwrap());
+        assert_eq!(Some(entry.event), Id::new(event_id.as_bytes()));
+        assert_eq!(Some(entry.object), Id::new(order_id.as_bytes()));
+        (event_id, order_id, event.version(), status)
+    });
+    assert_eq!(found, expected, "{}", body.escape_ascii());
+}
