@@ -138,7 +138,10 @@ impl<const KEYS: usize, const OBJECTS: usize> FixedLedger<KEYS, OBJECTS> {
     /// Frees an object's place, and returns whether it had one. Its version is forgotten too, so
     /// the next event for it that is no duplicate is `New`, however old.
     pub fn forget(&mut self, id: Id) -> bool {
-        self.objects.remove(&id).is_some()
+        // `remove` would leave a bounds check, and so a panic, in a firmware image.
+        let count = self.objects.len();
+        self.objects.retain(|held, _| *held != id);
+        self.objects.len() < count
     }
 }
 
