@@ -62,6 +62,8 @@ words! {
         Readmitted = "readmitted",
         /// It is unsigned, and was read from the provider's API.
         Fetched = "fetched",
+        /// An operator said that it had been verified elsewhere.
+        Vouched = "vouched",
     }
 }
 

@@ -1,0 +1,30 @@
+//! The audit trail.
+
+use crate::filter::Conditions;
+use crate::{Error, Filter, Result, Tx};
+
+record! {
+    pub struct AuditEntry {
+        pub id: i64,
+        pub at_ms: i64,
+        pub actor: String,
+        pub action: String,
+        pub subject: String,
+        pub reason: String,
+        /// A JSON value.
+        pub detail: String,
+    }
+}
+
+impl Tx<'_> {
+    /// Records an entry, and returns the id that it was given.
+    pub fn add_audit(&mut self, mut entry: AuditEntry) -> Result<i64> {
+        entry.id = self.reserve_ids("audit", 1)?.pop().ok_or(Error::Corrupt)?;
+        self.insert("audit", [&entry], "")?;
+        Ok(entry.id)
+    }
+
+    pub fn audit(&mut self, filter: &Filter) -> Result<Vec<AuditEntry>> {
+        self.list("audit", Conditions::on_ids(filter).period("at_ms", filter), filter)
+    }
+}

@@ -1,0 +1,149 @@
+//! The record of each delivery: how it arrived, and what became of it.
+
+use hookledger_core::{Origin, Quarantine, Rank, Verdict};
+
+use crate::filter::Conditions;
+use crate::sql::Record;
+use crate::{Digest, Filter, Result, Tx};
+
+record! {
+    /// What is known of a delivery when it is committed.
+    pub struct Arrival {
+        pub id: i64,
+        pub source: String,
+        /// Where the body names the tenant or the topic, processing fills these in.
+        pub tenant: String,
+        pub topic: String,
+        pub received_ms: i64,
+        pub origin: Origin,
+        /// The key that verified it. A fetched delivery has none.
+        pub key_name: Option<String>,
+        /// The key is the tenant's own, not the source's.
+        pub key_is_tenants: bool,
+        pub length: i64,
+        pub sha256: [u8; 32],
+    }
+}
+
+record! {
+    /// What processing made of a delivery.
+    pub struct Outcome {
+        pub verdict: Verdict,
+        pub class: Option<Quarantine>,
+        /// Why it was ignored, quarantined or resolved. It quotes nothing from the body.
+        pub detail: Option<String>,
+        pub delivery_id: Option<String>,
+        pub event_id: Option<String>,
+        /// As the provider wrote it.
+        pub event_time: Option<String>,
+        pub api_version: Option<String>,
+        pub delivery_key: Option<Digest>,
+        pub event_key: Option<Digest>,
+        pub duplicate_of: Option<i64>,
+        /// The row in `objects`.
+        pub object: Option<i64>,
+        pub rank: Option<Rank>,
+        pub status: Option<String>,
+        /// The delivery that was the object's state before this one, and its rank.
+        pub compared_with: Option<i64>,
+        pub compared_rank: Option<Rank>,
+        pub program: Option<String>,
+        pub rules: Option<String>,
+        pub processed_ms: Option<i64>,
+        pub replayed_ms: Option<i64>,
+    }
+}
+
+record! {
+    pub struct Delivery {
+        pub arrival: Arrival,
+        pub outcome: Outcome,
+    }
+}
+
+impl Outcome {
+    pub const QUEUED: Self = Self {
+        verdict: Verdict::Queued,
+        class: None,
+        detail: None,
+        delivery_id: None,
+        event_id: None,
+        event_time: None,
+        api_version: None,
+        delivery_key: None,
+        event_key: None,
+        duplicate_of: None,
+        object: None,
+        rank: None,
+        status: None,
+        compared_with: None,
+        compared_rank: None,
+        program: None,
+        rules: None,
+        processed_ms: None,
+        replayed_ms: None,
+    };
+}
+
+impl Tx<'_> {
+    /// Writes deliveries with their verdicts, over any that they had.
+    pub fn put_deliveries<'a>(
+        &mut self,
+        rows: impl IntoIterator<Item = &'a Delivery>,
+    ) -> Result<()> {
+        self.put("deliveries", rows, "id", &format!("tenant, topic, {}", Outcome::column_list()))
+    }
+
+    /// Those of `ids` that have a verdict, by rising id.
+    pub fn processed(&mut self, ids: &[i64]) -> Result<Vec<Delivery>> {
+        self.select_any("deliveries WHERE id = ANY(?1) ORDER BY id", ids)
+    }
+
+    /// Like `processed`, for a caller that will change them.
+    pub fn lock_processed(&mut self, ids: &[i64]) -> Result<Vec<Delivery>> {
+        self.select_any("deliveries WHERE id = ANY(?1) ORDER BY id FOR UPDATE", ids)
+    }
+
+    /// The deliveries that match, whether queued or not.
+    pub fn deliveries(&mut self, filter: &Filter) -> Result<Vec<Delivery>> {
+        let matching = || {
+            let jobs = "jobs WHERE delivery = listed.id";
+            let by_route = |inner: Conditions| inner.text("route = ?", filter.route.as_deref());
+            Conditions::on_ids(filter).arrival(filter).exists(jobs, by_route)
+        };
+        let mut found = Vec::new();
+        if filter.verdict != Some(Verdict::Queued) {
+            found = self.list("deliveries AS listed", matching().verdict(filter), filter)?;
+        }
+        if filter.verdict.is_none_or(|verdict| verdict == Verdict::Queued) {
+            let queued = self.list("queue AS listed", matching(), filter)?.into_iter();
+            found.extend(queued.map(|arrival| Delivery { arrival, outcome: Outcome::QUEUED }));
+        }
+        found.sort_by_key(|row| if filter.oldest_first { row.arrival.id } else { -row.arrival.id });
+        found.truncate(filter.limit.unwrap_or(usize::MAX));
+        Ok(found)
+    }
+
+    /// The last `limit` deliveries that named an object, newest first.
+    pub fn deliveries_of_object(&mut self, object: i64, limit: u32) -> Result<Vec<Delivery>> {
+        self.select(
+            "deliveries WHERE object = ?1 ORDER BY id + 0 DESC LIMIT ?2",
+            &[&object, &limit],
+        )
+    }
+
+    /// The deliveries that were found to repeat one of `originals`.
+    pub fn duplicates_of(&mut self, originals: &[i64]) -> Result<Vec<Delivery>> {
+        self.select_any("deliveries WHERE duplicate_of = ANY(?1) ORDER BY id + 0", originals)
+    }
+}
+
+impl Conditions {
+    pub(crate) fn verdict(self, filter: &Filter) -> Self {
+        let clause = filter.verdict.map(|verdict| match verdict {
+            Verdict::New => "verdict = 'new'".to_owned(),
+            other => format!("verdict <> 'new' AND verdict = '{other}'"),
+        });
+        self.literal(clause.as_deref())
+    }
+}

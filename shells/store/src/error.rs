@@ -1,0 +1,23 @@
+/// Why the database could not do something. No variant holds a password or a body.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot open the database {place}: {cause}")]
+    Open { place: String, cause: String },
+    #[error(
+        "the database has format {found}, written by hookledger {written_by}, and this release \
+         reads up to format {known}; run {written_by} or later"
+    )]
+    Newer { found: i64, known: i64, written_by: String },
+    /// Nothing was committed, and the same work may succeed if it is run again.
+    #[error("the database is unavailable: {0}")]
+    Transient(String),
+    /// The transaction may or may not have been committed.
+    #[error("the database did not confirm a commit: {0}")]
+    UnknownCommit(String),
+    #[error("the database holds a value that hookledger did not write; restore it from a backup")]
+    Corrupt,
+    #[error("the database failed: {0}")]
+    Failed(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,140 @@
+//! The one filter that every list and every bulk action takes.
+
+use hookledger_core::Verdict;
+
+use crate::sql::{Param, Record, Value};
+use crate::{Result, Tx};
+
+/// Which rows to take. Each table heeds the fields that make sense for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    /// Only these rows, unless it is empty.
+    pub ids: Vec<i64>,
+    pub source: Option<String>,
+    pub tenant: Option<String>,
+    /// `*` matches any text.
+    pub topic: Option<String>,
+    pub route: Option<String>,
+    /// The name of the key that verified the delivery.
+    pub key: Option<String>,
+    pub verdict: Option<Verdict>,
+    pub kind: Option<String>,
+    pub unsettled: bool,
+    pub since_ms: Option<i64>,
+    /// The first moment that is left out.
+    pub until_ms: Option<i64>,
+    /// Bounds on the id, which page through a list. Both are exclusive.
+    pub after: Option<i64>,
+    pub before: Option<i64>,
+    /// Lists run from the newest row unless this is set.
+    pub oldest_first: bool,
+    pub limit: Option<usize>,
+}
+
+/// A `WHERE` clause in the making, with its parameters.
+#[derive(Default)]
+pub(crate) struct Conditions {
+    clauses: Vec<String>,
+    params: Vec<Bound>,
+}
+
+enum Bound {
+    Int(i64),
+    Text(String),
+    Ids(Vec<i64>),
+}
+
+impl Param for Bound {
+    fn value(&self) -> Value<'_> {
+        match self {
+            Self::Int(number) => number.value(),
+            Self::Text(text) => text.value(),
+            Self::Ids(ids) => {
+                Value::List(crate::sql::Type::Int, ids.iter().copied().map(Value::Int).collect())
+            }
+        }
+    }
+}
+
+impl Conditions {
+    /// The filter's bounds on the column `id`.
+    pub(crate) fn on_ids(filter: &Filter) -> Self {
+        let ids = (!filter.ids.is_empty()).then(|| Bound::Ids(filter.ids.clone()));
+        let conditions = Self::default().bind("id = ANY(?)", ids);
+        conditions.int("id > ?", filter.after).int("id < ?", filter.before)
+    }
+
+    /// Adds `clause`, in which `?` stands for the value, if there is a value.
+    pub(crate) fn int(self, clause: &str, value: Option<i64>) -> Self {
+        self.bind(clause, value.map(Bound::Int))
+    }
+
+    pub(crate) fn text(self, clause: &str, value: Option<&str>) -> Self {
+        self.bind(clause, value.map(|text| Bound::Text(text.to_owned())))
+    }
+
+    /// Adds a clause without parameters. Only a literal can choose a partial index.
+    pub(crate) fn literal(mut self, clause: Option<&str>) -> Self {
+        self.clauses.extend(clause.map(str::to_owned));
+        self
+    }
+
+    pub(crate) fn scope(self, filter: &Filter) -> Self {
+        self.text("source = ?", filter.source.as_deref())
+            .text("tenant = ?", filter.tenant.as_deref())
+    }
+
+    pub(crate) fn period(self, column: &str, filter: &Filter) -> Self {
+        self.int(&format!("{column} >= ?"), filter.since_ms)
+            .int(&format!("{column} < ?"), filter.until_ms)
+    }
+
+    /// What the filter asks of the columns that `queue` and `deliveries` share.
+    pub(crate) fn arrival(self, filter: &Filter) -> Self {
+        let pattern = filter.topic.as_ref().map(|topic| {
+            topic.replace('!', "!!").replace('%', "!%").replace('_', "!_").replace('*', "%")
+        });
+        self.scope(filter)
+            .period("received_ms", filter)
+            .text("topic LIKE ? ESCAPE '!'", pattern.as_deref())
+            .text("key_name = ?", filter.key.as_deref())
+    }
+
+    /// Adds `EXISTS (SELECT 1 FROM <from> AND <inner>)`, if `inner` adds any clause.
+    pub(crate) fn exists(mut self, from: &str, inner: impl FnOnce(Self) -> Self) -> Self {
+        let outer = std::mem::take(&mut self.clauses);
+        self = inner(self);
+        let inner = std::mem::replace(&mut self.clauses, outer);
+        let clause = format!("EXISTS (SELECT 1 FROM {from} AND {})", inner.join(" AND "));
+        self.literal((!inner.is_empty()).then_some(&clause))
+    }
+
+    fn bind(mut self, clause: &str, value: Option<Bound>) -> Self {
+        if let Some(value) = value {
+            self.params.push(value);
+            self.clauses.push(clause.replace('?', &format!("?{}", self.params.len())));
+        }
+        self
+    }
+}
+
+impl Tx<'_> {
+    /// The rows of `table` that meet `conditions`, in the filter's order and up to its limit.
+    pub(crate) fn list<R: Record>(
+        &mut self,
+        table: &str,
+        conditions: Conditions,
+        filter: &Filter,
+    ) -> Result<Vec<R>> {
+        let Conditions { clauses, mut params } = conditions;
+        let limit = filter.limit.and_then(|limit| limit.try_into().ok());
+        params.push(Bound::Int(limit.unwrap_or(i64::MAX)));
+        let from = format!(
+            "{table} WHERE {} ORDER BY id {} LIMIT ?{}",
+            if clauses.is_empty() { "TRUE".into() } else { clauses.join(" AND ") },
+            if filter.oldest_first { "ASC" } else { "DESC" },
+            params.len(),
+        );
+        self.select(&from, &params.iter().map(|param| param as _).collect::<Vec<_>>())
+    }
+}

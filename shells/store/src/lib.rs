@@ -1,0 +1,44 @@
+//! Transactions and migrations for hookledger, on SQLite and PostgreSQL. It holds no policy.
+//!
+//! This crate is a part of the `hookledger` program, and not an interface for other programs.
+//! Each statement is written once, as a method of [`Tx`]; the private `sql` module holds what the
+//! two databases do differently.
+
+#![doc(hidden)]
+
+#[macro_use]
+mod sql;
+
+mod audit;
+mod deliveries;
+mod error;
+#[cfg(feature = "faults")]
+pub mod faults;
+mod filter;
+mod jobs;
+mod keys;
+mod lanes;
+mod migrate;
+mod notes;
+mod objects;
+mod pauses;
+mod queue;
+mod rejections;
+mod store;
+mod tallies;
+mod turnstile;
+
+pub use audit::AuditEntry;
+pub use deliveries::{Arrival, Delivery, Outcome};
+pub use error::{Error, Result};
+pub use filter::Filter;
+pub use jobs::{Attempt, JobRow};
+pub use keys::Digest;
+pub use lanes::{Given, Lane};
+pub use objects::Object;
+pub use pauses::Pause;
+pub use queue::{Backlog, Payload, Queued};
+pub use rejections::{RejectedRequest, Rejection};
+pub use sql::Tx;
+pub use store::{Location, Store};
+pub use tallies::{Family, Tallies, Tally, Traffic};

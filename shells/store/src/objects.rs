@@ -1,0 +1,125 @@
+//! The state of each object.
+
+use std::ops::RangeInclusive;
+
+use hookledger_core::ObjectState;
+
+use crate::filter::Conditions;
+use crate::sql::List;
+use crate::{Digest, Filter, Result, Tx};
+
+record! {
+    pub struct Object {
+        /// The row's number. Recent objects are the busy ones, so indexes on it stay compact.
+        pub id: i64,
+        pub key: Digest,
+        pub source: String,
+        pub tenant: String,
+        pub kind: String,
+        /// The provider's id.
+        pub object_id: String,
+        pub state: ObjectState,
+        /// The delivery whose event is the state.
+        pub leader: Option<i64>,
+        pub status: Option<String>,
+        /// A counter, or epoch nanoseconds if `version_time` is set.
+        pub version: Option<i64>,
+        pub version_time: Option<String>,
+        pub deleted: bool,
+        pub unsettled: bool,
+        pub updated_ms: i64,
+    }
+}
+
+record! {
+    struct OrderState {
+        pub order_id: String,
+        pub version: Option<i64>,
+        pub status: Option<String>,
+    }
+}
+
+impl Object {
+    /// Whether `order_state` has a row for this object. The tenant is part of the test because
+    /// that table has no column for it.
+    fn is_in_order_state(&self) -> bool {
+        self.source == "default" && self.tenant == "default" && self.kind == "order"
+    }
+}
+
+impl Tx<'_> {
+    /// The objects that exist among `keys`, which no one else can change until the commit.
+    pub fn lock_objects(&mut self, keys: &[Digest]) -> Result<Vec<Object>> {
+        self.select_any("objects WHERE key = ANY(?1) ORDER BY key FOR UPDATE", keys)
+    }
+
+    pub fn reserve_object_ids(&mut self, count: usize) -> Result<Vec<i64>> {
+        self.reserve_ids("objects", count)
+    }
+
+    /// Inserts objects that `lock_objects` did not find. If another node has made one of them
+    /// since, the transaction runs again and finds it.
+    pub fn insert_objects(&mut self, objects: &[&Object]) -> Result<()> {
+        let mut objects = objects.to_vec();
+        objects.sort_by_key(|object| object.key);
+        if self.insert_or_skip("objects", objects.iter().copied(), "key")?.contains(&false) {
+            return Err(self.lost_race());
+        }
+        self.restate_orders(&objects)
+    }
+
+    pub fn update_objects(&mut self, objects: &[&Object]) -> Result<()> {
+        let columns =
+            "state, leader, status, version, version_time, deleted, unsettled, updated_ms";
+        self.put("objects", objects.iter().copied(), "id", columns)?;
+        self.restate_orders(objects)
+    }
+
+    pub fn objects(&mut self, filter: &Filter) -> Result<Vec<Object>> {
+        let conditions = Conditions::on_ids(filter)
+            .scope(filter)
+            .period("updated_ms", filter)
+            .text("kind = ?", filter.kind.as_deref())
+            .literal(filter.unsettled.then_some("unsettled = 1"));
+        self.list("objects", conditions, filter)
+    }
+
+    pub fn objects_by_id(&mut self, ids: &[i64]) -> Result<Vec<Object>> {
+        self.select_any("objects WHERE id = ANY(?1)", ids)
+    }
+
+    pub fn objects_by_key(&mut self, keys: &[Digest]) -> Result<Vec<Object>> {
+        self.select_any("objects WHERE key = ANY(?1)", keys)
+    }
+
+    pub fn objects_in(&mut self, keys: &RangeInclusive<Digest>) -> Result<Vec<Object>> {
+        self.select("objects WHERE key BETWEEN ?1 AND ?2", &[keys.start(), keys.end()])
+    }
+
+    /// How many objects are unsettled, by source and tenant.
+    pub fn count_unsettled(&mut self) -> Result<Vec<(String, String, i64)>> {
+        let sql = "SELECT source, tenant, COUNT(*) FROM objects WHERE unsettled = 1
+                   GROUP BY source, tenant";
+        self.query(sql, &[])
+    }
+
+    pub fn count_orders(&mut self) -> Result<i64> {
+        self.query_one("SELECT COUNT(*) FROM order_state", &[])
+    }
+
+    fn restate_orders(&mut self, objects: &[&Object]) -> Result<()> {
+        let orders = objects.iter().filter(|object| object.is_in_order_state());
+        let ids: Vec<_> = orders.clone().map(|order| order.object_id.clone()).collect();
+        if ids.is_empty() {
+            return Ok(());
+        }
+        self.execute("DELETE FROM order_state WHERE order_id = ANY(?1)", &[&List(&ids)])?;
+        let known = orders.filter(|order| order.state.leader().is_some());
+        let rows = known.map(|order| OrderState {
+            order_id: order.object_id.clone(),
+            version: order.version,
+            status: order.status.clone(),
+        });
+        self.insert("order_state", &rows.collect::<Vec<_>>(), "")
+    }
+}

@@ -1,0 +1,95 @@
+//! Accepted deliveries: their bytes, and the queue of those that await a verdict.
+
+use bytes::Bytes;
+
+use crate::sql::List;
+use crate::{Arrival, Result, Tx};
+
+record! {
+    /// The bytes of a delivery.
+    pub struct Payload {
+        pub id: i64,
+        pub headers: Bytes,
+        pub body: Bytes,
+    }
+}
+
+record! {
+    pub struct Queued {
+        pub arrival: Arrival,
+        /// Deliveries of one lane are processed in order, and lanes take turns.
+        pub lane: i64,
+        /// The pause that holds it, or 0.
+        pub held_by: i64,
+    }
+}
+
+record! {
+    /// The queued deliveries that have these columns in common.
+    pub struct Backlog {
+        pub source: String,
+        pub tenant: String,
+        pub key_name: Option<String>,
+        pub key_is_tenants: bool,
+        pub held_by: i64,
+        pub count: i64,
+        pub oldest_ms: i64,
+        pub newest_ms: i64,
+    }
+}
+
+impl Tx<'_> {
+    /// Appends deliveries and returns the ids that it gave them.
+    pub fn append(&mut self, mut rows: Vec<(Queued, Payload)>) -> Result<Vec<i64>> {
+        let ids = self.reserve_ids("inbox", rows.len())?;
+        for ((queued, payload), id) in rows.iter_mut().zip(&ids) {
+            (queued.arrival.id, payload.id) = (*id, *id);
+        }
+        self.insert("inbox", rows.iter().map(|(_, payload)| payload), "")?;
+        self.insert("queue", rows.iter().map(|(queued, _)| queued), "")?;
+        Ok(ids)
+    }
+
+    /// The next deliveries from `first_lane` on that no other node has in hand. Those of other
+    /// sources than `sources` are taken only if they came before `others_before_ms`.
+    pub fn next_queued(
+        &mut self,
+        first_lane: i64,
+        sources: &[String],
+        others_before_ms: i64,
+        limit: u32,
+    ) -> Result<Vec<Queued>> {
+        self.select(
+            "queue WHERE held_by = 0 AND lane >= ?1 AND (source = ANY(?2) OR received_ms + 0 < ?3)
+             ORDER BY lane, id LIMIT ?4 FOR UPDATE SKIP LOCKED",
+            &[&first_lane, &List(sources), &others_before_ms, &limit],
+        )
+    }
+
+    /// Takes deliveries off the queue, and returns those that were still on it.
+    pub fn dequeue(&mut self, ids: &[i64]) -> Result<Vec<i64>> {
+        self.query("DELETE FROM queue WHERE id = ANY(?1) RETURNING id", &[&List(ids)])
+    }
+
+    /// Puts back deliveries that were taken off the queue.
+    pub fn requeue(&mut self, rows: &[Queued]) -> Result<()> {
+        self.insert("queue", rows, "")
+    }
+
+    /// The bytes of those of `ids` that still have any, by rising id.
+    pub fn payloads(&mut self, ids: &[i64]) -> Result<Vec<Payload>> {
+        let mut payloads: Vec<Payload> = self.select_any("inbox WHERE id = ANY(?1)", ids)?;
+        // Sorting in SQL would copy the bodies.
+        payloads.sort_by_key(|payload| payload.id);
+        Ok(payloads)
+    }
+
+    pub fn backlog(&mut self) -> Result<Vec<Backlog>> {
+        self.query(
+            "SELECT source, tenant, key_name, key_is_tenants, held_by,
+                    COUNT(*), MIN(received_ms), MAX(received_ms)
+             FROM queue GROUP BY source, tenant, key_name, key_is_tenants, held_by",
+            &[],
+        )
+    }
+}

@@ -1,0 +1,210 @@
+//! What the two databases do differently.
+//!
+//! Statements are written in the SQL that both share, with `?1` for parameters, plus
+//! `= ANY(?1)` for a list and `FOR UPDATE [SKIP LOCKED]`, which SQLite's one writer does not need.
+
+#[macro_use]
+mod record;
+#[macro_use]
+mod value;
+
+pub(crate) mod postgres;
+mod postgres_tls;
+pub(crate) mod sqlite;
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+pub(crate) use record::{FromRow, Record, Row};
+pub(crate) use value::{Column, List, Param, Type, Value};
+
+use crate::{Error, Result};
+
+pub(crate) type Params<'a> = &'a [&'a dyn Param];
+type Visit<'a> = &'a mut dyn FnMut(&mut Row<'_>) -> Result<()>;
+
+/// Rows to insert, one after another in `values`.
+pub(crate) struct Insertion<'a> {
+    /// `table (column, ...)`.
+    pub target: String,
+    pub types: Vec<Type>,
+    pub values: Vec<Value<'a>>,
+    pub on_conflict: &'a str,
+    /// A column that tells the rows apart, and its place, if the caller asks which went in.
+    pub identity: Option<(&'a str, usize)>,
+}
+
+/// One connection to either database.
+pub(crate) trait Connection: Send {
+    fn begin(&mut self, writes: bool) -> Result<()>;
+    fn commit(&mut self) -> Result<()>;
+    /// Returns whether the connection can be used again.
+    fn roll_back(&mut self) -> bool;
+    /// Runs the statements of a schema file.
+    fn define(&mut self, schema: &str) -> Result<()>;
+    fn execute(&mut self, sql: &str, params: &[Value<'_>]) -> Result<usize>;
+    fn query(&mut self, sql: &str, params: &[Value<'_>], visit: Visit<'_>) -> Result<()>;
+    /// Returns, if `identity` is set, whether each row went in.
+    fn insert(&mut self, rows: Insertion<'_>) -> Result<Vec<bool>>;
+    fn has_table(&mut self, name: &str) -> Result<bool>;
+    /// Ids for new rows of `table`, in rising order, none of which was ever used.
+    fn reserve_ids(&mut self, table: &str, count: usize) -> Result<Vec<i64>>;
+    /// Makes sure that `reserve_ids` stays above `id`, whose row is being deleted.
+    fn retire_id(&mut self, table: &str, id: i64) -> Result<()>;
+    /// Waits until no other transaction holds the lock of this name.
+    fn exclude(&mut self, name: &str) -> Result<()>;
+    fn now_ms(&mut self) -> Result<i64>;
+}
+
+/// An open transaction. Every statement of the store is one of its methods.
+pub struct Tx<'a> {
+    connection: &'a mut dyn Connection,
+    clock: Option<&'a AtomicI64>,
+    /// A failure here was of a kind that running the transaction again may cure.
+    pub(crate) may_retry: bool,
+    #[cfg(feature = "faults")]
+    pub(crate) faults: Option<&'a crate::faults::Faults>,
+}
+
+impl<'a> Tx<'a> {
+    pub(crate) fn new(connection: &'a mut dyn Connection, clock: Option<&'a AtomicI64>) -> Self {
+        Self {
+            connection,
+            clock,
+            may_retry: false,
+            #[cfg(feature = "faults")]
+            faults: None,
+        }
+    }
+
+    /// The database's time in epoch milliseconds, on which all nodes agree.
+    pub fn now_ms(&mut self) -> Result<i64> {
+        match self.clock {
+            Some(clock) => Ok(clock.load(Ordering::SeqCst)),
+            None => self.on_connection(|connection| connection.now_ms()),
+        }
+    }
+
+    /// Waits for every other transaction that named the same lock, on any node.
+    pub fn exclude(&mut self, name: &str) -> Result<()> {
+        self.on_connection(|connection| connection.exclude(name))
+    }
+
+    pub(crate) fn execute(&mut self, sql: &str, params: Params<'_>) -> Result<usize> {
+        self.on_connection(|connection| connection.execute(sql, &values(params)))
+    }
+
+    pub(crate) fn query<T: FromRow>(&mut self, sql: &str, params: Params<'_>) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.on_connection(|connection| {
+            connection.query(sql, &values(params), &mut |row| T::read(row).map(|it| rows.push(it)))
+        })?;
+        Ok(rows)
+    }
+
+    /// For a query that always returns one row, such as an aggregate.
+    pub(crate) fn query_one<T: FromRow>(&mut self, sql: &str, params: Params<'_>) -> Result<T> {
+        self.query(sql, params)?.pop().ok_or(Error::Corrupt)
+    }
+
+    /// Selects the record's columns `FROM` what `from` says.
+    pub(crate) fn select<R: Record>(&mut self, from: &str, params: Params<'_>) -> Result<Vec<R>> {
+        self.query(&format!("SELECT {} FROM {from}", R::column_list()), params)
+    }
+
+    /// Like `select`, where `?1` is a list. An empty list costs no round trip.
+    pub(crate) fn select_any<R: Record, T: Column>(
+        &mut self,
+        from: &str,
+        list: &[T],
+    ) -> Result<Vec<R>> {
+        if list.is_empty() { Ok(Vec::new()) } else { self.select(from, &[&List(list)]) }
+    }
+
+    /// Inserts all rows in one round trip.
+    pub(crate) fn insert<'r, R: Record + 'r>(
+        &mut self,
+        table: &str,
+        rows: impl IntoIterator<Item = &'r R>,
+        on_conflict: &str,
+    ) -> Result<()> {
+        self.insert_rows(table, rows, on_conflict, None).map(drop)
+    }
+
+    /// Inserts rows, or sets `columns` where the key, such as `"id"`, exists already.
+    pub(crate) fn put<'r, R: Record + 'r>(
+        &mut self,
+        table: &str,
+        rows: impl IntoIterator<Item = &'r R>,
+        key: &str,
+        columns: &str,
+    ) -> Result<()> {
+        let set = columns.split(", ").map(|column| format!("{column} = excluded.{column}"));
+        let set = set.collect::<Vec<_>>().join(", ");
+        self.insert(table, rows, &format!("ON CONFLICT ({key}) DO UPDATE SET {set}"))
+    }
+
+    /// Inserts the rows whose `unique` column is not taken, and says which those were.
+    pub(crate) fn insert_or_skip<'r, R: Record + 'r>(
+        &mut self,
+        table: &str,
+        rows: impl IntoIterator<Item = &'r R>,
+        unique: &str,
+    ) -> Result<Vec<bool>> {
+        let place = R::columns().iter().position(|(name, _)| *name == unique);
+        let on_conflict = format!("ON CONFLICT ({unique}) DO NOTHING");
+        self.insert_rows(table, rows, &on_conflict, place.map(|place| (unique, place)))
+    }
+
+    pub(crate) fn reserve_ids(&mut self, table: &str, count: usize) -> Result<Vec<i64>> {
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        self.on_connection(|connection| connection.reserve_ids(table, count))
+    }
+
+    /// Deletes rows of a table whose ids come from `reserve_ids`.
+    pub(crate) fn delete_ids(&mut self, table: &str, ids: &[i64]) -> Result<usize> {
+        let Some(greatest) = ids.iter().max() else { return Ok(0) };
+        self.on_connection(|connection| connection.retire_id(table, *greatest))?;
+        self.execute(&format!("DELETE FROM {table} WHERE id = ANY(?1)"), &[&List(ids)])
+    }
+
+    /// Gives up on this run of the transaction, because another one got in first.
+    pub(crate) fn lost_race(&mut self) -> Error {
+        self.may_retry = true;
+        Error::Transient("another transaction wrote the same row first".into())
+    }
+
+    pub(crate) fn on_connection<T>(
+        &mut self,
+        operation: impl FnOnce(&mut dyn Connection) -> Result<T>,
+    ) -> Result<T> {
+        #[cfg(feature = "faults")]
+        let operation = crate::faults::around(self.faults, operation);
+        let result = operation(self.connection);
+        self.may_retry |= matches!(result, Err(Error::Transient(_)));
+        result
+    }
+
+    fn insert_rows<'r, R: Record + 'r>(
+        &mut self,
+        table: &str,
+        rows: impl IntoIterator<Item = &'r R>,
+        on_conflict: &str,
+        identity: Option<(&str, usize)>,
+    ) -> Result<Vec<bool>> {
+        let mut values = Vec::new();
+        rows.into_iter().for_each(|row| row.write(&mut values));
+        if values.is_empty() {
+            return Ok(Vec::new());
+        }
+        let target = format!("{table} ({})", R::column_list());
+        let types = R::columns().into_iter().map(|(_, kind)| kind).collect();
+        let rows = Insertion { target, types, values, on_conflict, identity };
+        self.on_connection(|connection| connection.insert(rows))
+    }
+}
+
+fn values<'a>(params: Params<'a>) -> Vec<Value<'a>> {
+    params.iter().map(|param| param.value()).collect()
+}

@@ -1,0 +1,180 @@
+//! SQLite: one file in WAL mode, synced at every commit.
+
+use std::fs::OpenOptions;
+use std::io::ErrorKind;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use rusqlite::types::{Assign, Value as Owned, ValueRef};
+use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
+
+use super::{Connection, Insertion, Type, Value, Visit};
+use crate::{Error, Result};
+
+/// A lock that another process holds is tried this often, a millisecond apart. SQLite's own
+/// backoff sleeps for 100 ms, and would keep missing the gaps that a busy server leaves.
+const LOCK_TRIES: i32 = 15_000;
+
+pub(crate) struct Sqlite(pub(crate) rusqlite::Connection);
+
+impl Sqlite {
+    /// Opens the connection that writes, and creates the file if there is none.
+    pub(crate) fn open_writer(path: &Path) -> Result<Self> {
+        // SQLite gives its WAL the mode of this file.
+        match OpenOptions::new().write(true).create_new(true).mode(0o600).open(path) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                return Err(Error::Failed(error.to_string()));
+            }
+            _ => {}
+        }
+        let writer = Self::open(path)?;
+        // 16 KiB pages pack several bodies each. Deleted content is overwritten, for erasure.
+        let settings = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
+            PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -12288;
+            PRAGMA journal_size_limit = 67108864;";
+        // Turning WAL on reports a lock without waiting for it.
+        let mut tries = 0;
+        loop {
+            match writer.0.execute_batch(settings) {
+                Err(error) if is_locked(&error) && tries < 1000 && wait_for_lock(0) => tries += 1,
+                result => return result.map(|()| writer).map_err(Error::from),
+            }
+        }
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let mut connection = rusqlite::Connection::open_with_flags(path, flags)?;
+        connection.busy_handler(Some(wait_for_lock))?;
+        connection.set_prepared_statement_cache_capacity(96);
+        connection.execute_batch("PRAGMA case_sensitive_like = ON; PRAGMA temp_store = MEMORY;")?;
+        rusqlite::vtab::array::load_module(&connection)?;
+        Ok(Self(connection))
+    }
+
+    fn prepare(&self, sql: &str) -> Result<rusqlite::CachedStatement<'_>> {
+        let sql = sql.trim_end_matches(" SKIP LOCKED").trim_end_matches(" FOR UPDATE");
+        Ok(self.0.prepare_cached(&sql.replace("= ANY(", "IN rarray("))?)
+    }
+}
+
+impl Connection for Sqlite {
+    fn begin(&mut self, writes: bool) -> Result<()> {
+        self.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[]).map(drop)
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        self.execute("COMMIT", &[]).map(drop)
+    }
+
+    fn roll_back(&mut self) -> bool {
+        self.0.is_autocommit() || self.execute("ROLLBACK", &[]).is_ok()
+    }
+
+    fn define(&mut self, schema: &str) -> Result<()> {
+        let schema = schema.replace("-- sqlite: ", "").replace("BYTEA", "BLOB");
+        Ok(self.0.execute_batch(&schema.replace("BIGINT", "INTEGER"))?)
+    }
+
+    fn execute(&mut self, sql: &str, params: &[Value<'_>]) -> Result<usize> {
+        Ok(self.prepare(sql)?.execute(params_from_iter(params))?)
+    }
+
+    fn query(&mut self, sql: &str, params: &[Value<'_>], visit: Visit<'_>) -> Result<()> {
+        let mut statement = self.prepare(sql)?;
+        let mut rows = statement.query(params_from_iter(params))?;
+        while let Some(row) = rows.next()? {
+            visit(&mut (0..).map_while(|column| read(row.get_ref(column).ok()?)))?;
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, rows: Insertion<'_>) -> Result<Vec<bool>> {
+        let Insertion { target, types, values, on_conflict, .. } = rows;
+        let marks = vec!["?"; types.len()].join(", ");
+        let mut statement =
+            self.prepare(&format!("INSERT INTO {target} VALUES ({marks}) {on_conflict}"))?;
+        let rows = values.chunks(types.len());
+        rows.map(|row| Ok(statement.execute(params_from_iter(row))? > 0)).collect()
+    }
+
+    fn has_table(&mut self, name: &str) -> Result<bool> {
+        Ok(self.0.table_exists(None::<&str>, name)?)
+    }
+
+    fn reserve_ids(&mut self, table: &str, count: usize) -> Result<Vec<i64>> {
+        // A counter of its own would cost every commit one more page.
+        let sql = format!(
+            "SELECT MAX(COALESCE((SELECT MAX(id) FROM {table}), 0),
+                        COALESCE((SELECT id FROM id_floors WHERE name = ?1), 0))"
+        );
+        let last: i64 = self.prepare(&sql)?.query_row([table], |row| row.get(0))?;
+        Ok((last + 1..).take(count).collect())
+    }
+
+    fn retire_id(&mut self, table: &str, id: i64) -> Result<()> {
+        let sql = "INSERT INTO id_floors VALUES (?1, ?2)
+                   ON CONFLICT (name) DO UPDATE SET id = MAX(id, excluded.id)";
+        self.execute(sql, &[Value::Text(table.into()), Value::Int(id)]).map(drop)
+    }
+
+    fn exclude(&mut self, _name: &str) -> Result<()> {
+        // The one writer excludes all others already.
+        Ok(())
+    }
+
+    fn now_ms(&mut self) -> Result<i64> {
+        Ok(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64)
+    }
+}
+
+impl ToSql for Value<'_> {
+    fn to_sql(&self, slot: Assign<'_>) -> rusqlite::Result<()> {
+        let value = match self {
+            Value::Null(_) => ValueRef::Null,
+            Value::Int(number) => ValueRef::Integer(*number),
+            Value::Text(text) => ValueRef::Text(text.as_bytes()),
+            Value::Bytes(bytes) => ValueRef::Blob(bytes),
+            Value::List(_, items) => {
+                let items = items.iter().map(|item| match item {
+                    Value::Int(number) => Owned::Integer(*number),
+                    Value::Text(text) => Owned::Text(text.to_string()),
+                    Value::Bytes(bytes) => Owned::Blob(bytes.to_vec()),
+                    Value::Null(_) | Value::List(..) => Owned::Null,
+                });
+                return Rc::new(items.collect::<Vec<_>>()).into_sql(slot);
+            }
+        };
+        value.to_sql(slot)
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        if is_locked(&error) {
+            return Self::Failed("another process keeps it locked; end that transaction".into());
+        }
+        Self::Failed(error.to_string())
+    }
+}
+
+fn read(value: ValueRef<'_>) -> Option<Value<'static>> {
+    Some(match value {
+        ValueRef::Null => Value::Null(Type::Int),
+        ValueRef::Integer(number) => Value::Int(number),
+        ValueRef::Text(text) => Value::Text(str::from_utf8(text).ok()?.to_owned().into()),
+        ValueRef::Blob(bytes) => Value::Bytes(bytes.to_vec().into()),
+        ValueRef::Real(_) => return None,
+    })
+}
+
+fn is_locked(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+}
+
+fn wait_for_lock(tries: i32) -> bool {
+    std::thread::sleep(Duration::from_millis(1));
+    tries < LOCK_TRIES
+}

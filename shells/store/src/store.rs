@@ -1,0 +1,218 @@
+//! Opening a database, and running transactions on it.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use crate::sql::Connection;
+use crate::sql::postgres::Connector;
+use crate::sql::sqlite::Sqlite;
+use crate::turnstile::Turnstile;
+use crate::{Error, Result, Tx};
+
+/// How often a transaction is run before a deadlock or a lost connection is reported.
+const TRIES: u32 = 8;
+/// Connections are opened as threads need them, and this many are kept for reuse.
+const IDLE_CONNECTIONS: usize = 8;
+
+/// Where a database is. It displays without its password.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(String),
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => path.display().fmt(f),
+            Self::Postgres(url) => {
+                let place = url.rsplit_once('@').or(url.split_once("://")).unwrap_or_default().1;
+                write!(f, "postgres://{}", place.split('?').next().unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// A migrated database. Its methods block, so async code calls them from a thread of its own.
+pub struct Store {
+    location: Location,
+    backend: Backend,
+    idle: Mutex<Vec<Box<dyn Connection>>>,
+    clock: Option<Arc<AtomicI64>>,
+    #[cfg(feature = "faults")]
+    pub(crate) faults: Arc<crate::faults::Faults>,
+}
+
+enum Backend {
+    Sqlite { path: PathBuf, writer: Box<Mutex<Sqlite>>, turnstile: Turnstile },
+    Postgres(Box<Connector>),
+}
+
+impl Store {
+    /// Opens the database, creating or migrating its tables as needed.
+    pub fn open(location: &Location) -> Result<Self> {
+        let opened = Self::connect(location).and_then(|store| store.migrate().map(|()| store));
+        opened.map_err(|error| match error {
+            Error::Failed(cause) | Error::Transient(cause) => {
+                Error::Open { place: location.to_string(), cause }
+            }
+            error => error,
+        })
+    }
+
+    /// Takes the time from `clock_ms` instead of from the database.
+    #[must_use]
+    pub fn with_clock(self, clock_ms: Arc<AtomicI64>) -> Self {
+        Self { clock: Some(clock_ms), ..self }
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// Runs `work` on one snapshot, without holding up any writer.
+    pub fn read<T, E: From<Error>>(
+        &self,
+        mut work: impl FnMut(&mut Tx<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.pooled(false, &mut work)
+    }
+
+    /// Commits all of `work` or none of it. After a deadlock or a lost connection it is run
+    /// again, so it must have no effect outside the transaction. It must not start another.
+    pub fn write<T, E: From<Error>>(
+        &self,
+        mut work: impl FnMut(&mut Tx<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        match &self.backend {
+            Backend::Sqlite { writer, turnstile, .. } => {
+                let _turn = turnstile.other();
+                self.run(&mut *writer.lock(), true, &mut work).map_err(|failure| failure.error)
+            }
+            Backend::Postgres(_) => self.pooled(true, &mut work),
+        }
+    }
+
+    /// Like `write`, but ahead of all other work, as senders are waiting. `work` returns the ids
+    /// of the deliveries that it appended.
+    pub fn write_for_ingress(
+        &self,
+        mut work: impl FnMut(&mut Tx<'_>) -> Result<Vec<i64>>,
+    ) -> Result<Vec<i64>> {
+        match &self.backend {
+            Backend::Sqlite { writer, turnstile, .. } => {
+                let mut turn = turnstile.ingress();
+                let ids = self.run(&mut *writer.lock(), true, &mut work).map_err(|it| it.error)?;
+                turn.deliveries = Some(ids.len());
+                Ok(ids)
+            }
+            Backend::Postgres(_) => self.pooled(true, &mut work),
+        }
+    }
+
+    /// Runs `finish` on what `stage` found, if anything. On SQLite, `stage` runs on a snapshot
+    /// before the writer is taken, so `finish` must check that its rows are still there.
+    pub fn stage_then_write<S, T, E: From<Error>>(
+        &self,
+        mut stage: impl FnMut(&mut Tx<'_>) -> Result<Option<S>, E>,
+        mut finish: impl FnMut(&mut Tx<'_>, S) -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        if let Backend::Postgres(_) = self.backend {
+            return self.write(|tx| stage(tx)?.map(|staged| finish(tx, staged)).transpose());
+        }
+        let mut staged = self.read(stage)?;
+        if staged.is_none() {
+            return Ok(None);
+        }
+        self.write(|tx| staged.take().map(|staged| finish(tx, staged)).transpose())
+    }
+
+    fn connect(location: &Location) -> Result<Self> {
+        let backend = match location {
+            Location::Sqlite(path) => Backend::Sqlite {
+                path: path.clone(),
+                writer: Box::new(Mutex::new(Sqlite::open_writer(path)?)),
+                turnstile: Turnstile::default(),
+            },
+            Location::Postgres(url) => Backend::Postgres(Box::new(Connector::new(url)?)),
+        };
+        Ok(Self {
+            location: location.clone(),
+            backend,
+            idle: Mutex::default(),
+            clock: None,
+            #[cfg(feature = "faults")]
+            faults: Arc::default(),
+        })
+    }
+
+    fn pooled<T, E: From<Error>>(
+        &self,
+        writes: bool,
+        work: &mut impl FnMut(&mut Tx<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut tries = 0;
+        loop {
+            let mut connection = self.take_connection()?;
+            let result = self.run(connection.as_mut(), writes, work);
+            let mut idle = self.idle.lock();
+            if result.as_ref().is_err_and(|failure| failure.connection_lost) {
+                // The others went to the same server.
+                idle.clear();
+            } else if idle.len() < IDLE_CONNECTIONS {
+                idle.push(connection);
+            }
+            drop(idle);
+            tries += 1;
+            match result {
+                Err(failure) if failure.may_retry && tries < TRIES => {
+                    std::thread::sleep(Duration::from_millis(u64::from(tries - 1) * 5));
+                }
+                result => return result.map_err(|failure| failure.error),
+            }
+        }
+    }
+
+    fn take_connection(&self) -> Result<Box<dyn Connection>> {
+        let reused = self.idle.lock().pop();
+        Ok(match (reused, &self.backend) {
+            (Some(connection), _) => connection,
+            (None, Backend::Sqlite { path, .. }) => Box::new(Sqlite::open(path)?),
+            (None, Backend::Postgres(connector)) => Box::new(connector.connect()?),
+        })
+    }
+
+    fn run<T, E: From<Error>>(
+        &self,
+        connection: &mut dyn Connection,
+        writes: bool,
+        work: &mut impl FnMut(&mut Tx<'_>) -> Result<T, E>,
+    ) -> Result<T, Failure<E>> {
+        let mut tx = Tx::new(connection, self.clock.as_deref());
+        #[cfg(feature = "faults")]
+        tx.faults.replace(&self.faults);
+        let result = (|| {
+            tx.on_connection(|connection| connection.begin(writes))?;
+            let value = work(&mut tx)?;
+            tx.on_connection(|connection| connection.commit())?;
+            Ok(value)
+        })();
+        let may_retry = tx.may_retry;
+        result.map_err(|error| Failure {
+            error,
+            may_retry,
+            connection_lost: !connection.roll_back(),
+        })
+    }
+}
+
+struct Failure<E> {
+    error: E,
+    may_retry: bool,
+    connection_lost: bool,
+}
