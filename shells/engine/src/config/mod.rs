@@ -1,0 +1,279 @@
+//! The configuration file, validated in one step. Secrets are read only when they are needed.
+
+mod keys;
+mod route;
+mod rules;
+mod secret;
+mod source;
+mod template;
+mod values;
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use hookledger_store::Location;
+use serde::Deserialize;
+use toml::Spanned;
+
+pub use keys::{MAX_KEYS, NamedKey, Ring};
+pub use route::{Deliver, Route};
+pub use secret::{Secret, SecretRef};
+pub use source::{Api, Source, Tenant};
+pub use template::{Initialized, init};
+pub(crate) use values::one_or_many;
+pub use values::{Address, Duration, Pattern, Size, Url};
+
+use crate::{Error, Result};
+
+/// The file that is read unless another is named.
+pub const DEFAULT_FILE: &str = "hookledger.toml";
+
+pub struct Config {
+    /// Where relative paths start.
+    pub folder: PathBuf,
+    pub listen: SocketAddr,
+    pub max_body: usize,
+    pub tls: Option<Tls>,
+    pub admin: Admin,
+    pub retention: Retention,
+    pub sources: BTreeMap<String, Source>,
+    pub routes: BTreeMap<String, Route>,
+    /// Each section that decides anything, without secrets, for the audit trail.
+    pub(crate) rules: BTreeMap<String, serde_json::Value>,
+    database: Database,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    listen: Option<Address>,
+    database: Option<Database>,
+    max_body: Option<Size>,
+    tls: Option<Tls>,
+    #[serde(default)]
+    admin: Admin,
+    #[serde(default)]
+    retention: Retention,
+    #[serde(default)]
+    sources: BTreeMap<Spanned<String>, source::Form>,
+    #[serde(default)]
+    routes: BTreeMap<Spanned<String>, route::Form>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a file name, a postgres:// URL, or { env = \"NAME\" }")]
+enum Database {
+    Written(String),
+    Secret(SecretRef),
+}
+
+#[derive(Clone, Deserialize, PartialEq, Eq)]
+#[serde(deny_unknown_fields)]
+pub struct Tls {
+    pub cert: PathBuf,
+    pub key: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Admin {
+    pub enabled: bool,
+    pub listen: Address,
+    pub read_token: Option<SecretRef>,
+    pub operate_token: Option<SecretRef>,
+}
+
+impl Default for Admin {
+    fn default() -> Self {
+        let listen = Address(([127, 0, 0, 1], 8081).into());
+        Self { enabled: true, listen, read_token: None, operate_token: None }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Retention {
+    pub bodies: Duration,
+    pub keys: Duration,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { bodies: Duration::days(30), keys: Duration::days(90) }
+    }
+}
+
+/// A mistake, and where in the file it is.
+pub(crate) struct Mistake {
+    span: Option<Range<usize>>,
+    message: String,
+}
+
+impl Mistake {
+    pub(crate) fn at<T>(place: &Spanned<T>, message: impl Into<String>) -> Self {
+        Self { span: Some(place.span()), message: message.into() }
+    }
+}
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        // Text in the wrong place may be a pasted secret, so it is not repeated.
+        let message = match error.message().strip_prefix("invalid type: string \"") {
+            Some(rest) => format!(
+                "found text{}",
+                rest.rsplit_once("\", ")
+                    .map_or_else(String::new, |(_, expected)| format!(", but {expected}"))
+            ),
+            None => error.message().to_owned(),
+        };
+        Self { span: error.span(), message }
+    }
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Self> {
+        let text = std::fs::read_to_string(path).map_err(|error| {
+            let next = match error.kind() {
+                std::io::ErrorKind::NotFound => "; run `hookledger init`, or name it with --config",
+                std::io::ErrorKind::InvalidData => "; save it as UTF-8",
+                _ => "",
+            };
+            Error::Config(format!("cannot read {}: {error}{next}", path.display()))
+        })?;
+        Self::parse(&text, path)
+    }
+
+    /// Reads `text` as if it were the file at `path`.
+    pub fn parse(text: &str, path: &Path) -> Result<Self> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        Self::validate(text, folder).map_err(|Mistake { span, message }| {
+            let before = span.and_then(|span| text.get(..span.start));
+            let line = before.map(|before| format!(", line {}", before.matches('\n').count() + 1));
+            Error::Config(format!("{}{}: {message}", path.display(), line.unwrap_or_default()))
+        })
+    }
+
+    /// The configuration of the spec binaries: one `generic` source, `default`, and no route.
+    pub fn minimal(database: &Path, secret: Option<&Secret>, tolerance_s: u64) -> Result<Self> {
+        let text =
+            "[sources.default]\nprovider = 'generic'\nsecrets = [{ name = 'default', file = '-' }]";
+        let mut config = Self::parse(text, Path::new(DEFAULT_FILE))?;
+        config.database = Database::Written(database.to_string_lossy().into_owned());
+        for source in config.sources.values_mut() {
+            source.tolerance_s = tolerance_s;
+            secret.map(|secret| source.use_secret("default", secret)).transpose()?;
+        }
+        Ok(config)
+    }
+
+    pub fn database(&self) -> Result<Location> {
+        let place = match &self.database {
+            Database::Written(place) => place.clone(),
+            Database::Secret(secret) => self.secret(secret, "database")?.expose().to_owned(),
+        };
+        match place.split_once("://") {
+            None => Ok(Location::Sqlite(self.folder.join(place))),
+            Some((scheme, rest))
+                if matches!(&*scheme.to_lowercase(), "postgres" | "postgresql") =>
+            {
+                Ok(Location::Postgres(format!("postgres://{rest}")))
+            }
+            Some(_) => {
+                Err(Error::Config("database must be a file name or a postgres:// URL".into()))
+            }
+        }
+    }
+
+    /// Reads a secret. `setting` names it in an error.
+    pub fn secret(&self, secret: &SecretRef, setting: &str) -> Result<Secret> {
+        secret.read(&self.folder, "").map_err(|cause| Error::Config(format!("{setting}: {cause}")))
+    }
+
+    /// Reads every key now, so that serving cannot meet a missing one later.
+    pub fn load_keys(&self) -> Result<()> {
+        self.sources.values().try_for_each(|source| source.load_keys())?;
+        self.routes.values().try_for_each(|route| route.key(self).map(drop))
+    }
+
+    pub fn source(&self, name: &str) -> Result<&Source> {
+        self.sources.get(name).ok_or_else(|| unknown("source", name, self.sources.keys()))
+    }
+
+    pub fn route(&self, name: &str) -> Result<&Route> {
+        self.routes.get(name).ok_or_else(|| unknown("route", name, self.routes.keys()))
+    }
+
+    /// A tenant that an operator typed, as the ledger spells it. Without a source, only what
+    /// looks like a host is taken for one, since other ids are opaque.
+    pub fn tenant_name(&self, source: Option<&str>, written: &str) -> String {
+        let by_header = self
+            .sources
+            .values()
+            .find(|it| written.contains('.') && it.dialect().has_tenant_header());
+        let source = source.map_or(by_header, |name| self.sources.get(name));
+        source.map_or(written.to_owned(), |source| source.tenant_name(written))
+    }
+
+    /// The routes that take a topic of a source.
+    pub fn routes_for(&self, source: &str, topic: &str) -> impl Iterator<Item = &Route> {
+        self.routes.values().filter(move |route| route.source == source && route.takes(topic))
+    }
+
+    fn validate(text: &str, folder: &Path) -> Result<Self, Mistake> {
+        let file: File = toml::from_str(text)?;
+        let rules = rules::describe(toml::from_str(text)?);
+        let listen = file.listen.map_or(([127, 0, 0, 1], 8080).into(), |address| address.0);
+        let scheme = if file.tls.is_some() { "https" } else { "http" };
+        let mut sources = BTreeMap::new();
+        for (name, form) in file.sources {
+            check_name(&name)?;
+            let local_url = format!("{scheme}://{}/hooks/{name}", Address(listen).reachable());
+            let version = rules::version(&rules, name.get_ref());
+            let source = Source::new(&name, form, folder, local_url, version)?;
+            sources.insert(name.into_inner(), source);
+        }
+        if sources.is_empty() {
+            let message = "there is no source; add [sources.NAME] with a provider and secrets";
+            return Err(Mistake { span: None, message: message.into() });
+        }
+        let mut routes = BTreeMap::new();
+        for (name, form) in file.routes {
+            check_name(&name)?;
+            let route = Route::new(&name, form, &sources)?;
+            routes.insert(name.into_inner(), route);
+        }
+        Ok(Self {
+            folder: folder.to_owned(),
+            listen,
+            max_body: file.max_body.map_or(25 << 20, |size| size.0),
+            tls: file.tls,
+            admin: file.admin,
+            retention: file.retention,
+            sources,
+            routes,
+            rules,
+            database: file.database.unwrap_or(Database::Written("hookledger.db".into())),
+        })
+    }
+}
+
+/// Names go into URLs, headers and metrics as they are.
+fn check_name(name: &Spanned<String>) -> Result<(), Mistake> {
+    let is_plain =
+        name.get_ref().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    if is_plain && (1..=64).contains(&name.get_ref().len()) {
+        return Ok(());
+    }
+    Err(Mistake::at(name, "a name has 1 to 64 ASCII letters, digits, dots, dashes or underscores"))
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Error {
+    let known = known.map(String::as_str).collect::<Vec<_>>().join(", ");
+    let known = if known.is_empty() { "none" } else { &known };
+    Error::NotFound(format!(
+        "there is no {what} `{}`; the configuration has: {known}",
+        name.escape_debug()
+    ))
+}

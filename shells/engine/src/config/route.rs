@@ -1,0 +1,165 @@
+//! `[routes.NAME]`: which events go to which app, and how insistently.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::sync::OnceLock;
+
+use hookledger_core::{Key, KeyForm, Limits, RetryPolicy};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::values::{any_case, one_or_many};
+use super::{Config, Duration, Mistake, Pattern, SecretRef, Source, Url, keys};
+use crate::provider::RESERVED_PREFIX;
+use crate::{Error, Result};
+
+/// A lease outlasts its request by this much, which leaves time to record the answer.
+const LEASE_MARGIN_MS: i64 = 5_000;
+
+pub struct Route {
+    pub name: String,
+    pub source: String,
+    pub topics: Vec<Pattern>,
+    pub url: Url,
+    pub deliver: Deliver,
+    pub timeout_ms: i64,
+    pub retry: RetryPolicy,
+    pub dead_on: Vec<u16>,
+    pub owner: Option<String>,
+    pub limits: Limits,
+    secret: Option<SecretRef>,
+    key: OnceLock<Key>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Deliver {
+    /// Every stored event, late ones too.
+    #[default]
+    All,
+    /// Never an object's older version after a newer one.
+    Newest,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Form {
+    source: Spanned<String>,
+    #[serde(default = "every_topic", deserialize_with = "one_or_many")]
+    topics: Vec<Pattern>,
+    url: Url,
+    #[serde(default, deserialize_with = "any_case")]
+    deliver: Deliver,
+    timeout: Option<Spanned<Duration>>,
+    retry: Option<Spanned<Retry>>,
+    dead_on: Option<Spanned<Vec<u16>>>,
+    owner: Option<String>,
+    concurrency: Option<NonZeroU32>,
+    rate: Option<Spanned<f64>>,
+    secret: Option<SecretRef>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Retry {
+    attempts: Option<NonZeroU32>,
+    first: Option<Duration>,
+    longest: Option<Duration>,
+}
+
+impl Route {
+    /// hookledger's own topics reach only the routes that name them.
+    pub fn takes(&self, topic: &str) -> bool {
+        self.topics.iter().any(|pattern| {
+            pattern.matches(topic)
+                && (!topic.starts_with(RESERVED_PREFIX)
+                    || pattern.as_str().starts_with(RESERVED_PREFIX))
+        })
+    }
+
+    pub(crate) fn lease_ms(&self) -> i64 {
+        self.timeout_ms + LEASE_MARGIN_MS
+    }
+
+    /// The key of the route's own Standard Webhooks signature, if it has one.
+    pub(crate) fn key(&self, config: &Config) -> Result<Option<&Key>> {
+        if let (Some(secret), None) = (&self.secret, self.key.get()) {
+            let setting = format!("route {}, secret", self.name);
+            let key = keys::prepare(KeyForm::Base64, &config.secret(secret, &setting)?);
+            let key = key.map_err(|cause| Error::Config(format!("{setting}: {cause}")))?;
+            self.key.get_or_init(|| key);
+        }
+        Ok(self.key.get())
+    }
+
+    pub(super) fn new(
+        name: &Spanned<String>,
+        form: Form,
+        sources: &BTreeMap<String, Source>,
+    ) -> Result<Self, Mistake> {
+        if !sources.contains_key(form.source.get_ref()) {
+            let error = super::unknown("source", form.source.get_ref(), sources.keys());
+            return Err(Mistake::at(&form.source, error.to_string()));
+        }
+        let timeout = checked(form.timeout, "a timeout is between 1ms and 1h", |timeout| {
+            (1..=3_600_000).contains(&timeout.ms)
+        })?;
+        let rate = checked(form.rate, "a rate is between 0.001 and 1000000 a second", |rate| {
+            (0.001..=1e6).contains(rate)
+        })?;
+        let dead_on =
+            checked(form.dead_on, "`dead_on` holds statuses from 300 to 599", |statuses| {
+                statuses.iter().all(|status| (300..600).contains(status))
+            })?;
+        let retry =
+            checked(form.retry, "`first` is at least 1ms, and at most `longest`", |retry| {
+                let policy = retry.policy();
+                (1..=policy.longest_ms).contains(&policy.first_ms)
+            })?;
+        Ok(Self {
+            name: name.get_ref().clone(),
+            source: form.source.into_inner(),
+            topics: form.topics,
+            url: form.url,
+            deliver: form.deliver,
+            timeout_ms: timeout.map_or(30_000, |timeout| timeout.ms),
+            retry: retry.map(|retry| retry.policy()).unwrap_or_default(),
+            dead_on: dead_on.unwrap_or(vec![410, 413, 415, 422]),
+            owner: form.owner,
+            limits: Limits {
+                concurrency: form.concurrency.map_or(8, NonZeroU32::get),
+                interval_us: rate.map(|rate| (1e6 / rate).ceil() as i64),
+            },
+            secret: form.secret,
+            key: OnceLock::new(),
+        })
+    }
+}
+
+impl Retry {
+    /// A wait that is left out gives way to the one that is written.
+    fn policy(&self) -> RetryPolicy {
+        let usual = RetryPolicy::default();
+        let (first_ms, longest_ms) = (self.first.map(|it| it.ms), self.longest.map(|it| it.ms));
+        RetryPolicy {
+            attempts: self.attempts.map_or(usual.attempts, NonZeroU32::get),
+            first_ms: first_ms.unwrap_or(usual.first_ms.min(longest_ms.unwrap_or(i64::MAX))),
+            longest_ms: longest_ms.unwrap_or(usual.longest_ms.max(first_ms.unwrap_or(0))),
+        }
+    }
+}
+
+fn every_topic() -> Vec<Pattern> {
+    vec!["*".to_owned().into()]
+}
+
+fn checked<T>(
+    value: Option<Spanned<T>>,
+    rule: &str,
+    holds: impl Fn(&T) -> bool,
+) -> Result<Option<T>, Mistake> {
+    match value {
+        Some(value) if !holds(value.get_ref()) => Err(Mistake::at(&value, rule)),
+        value => Ok(value.map(Spanned::into_inner)),
+    }
+}

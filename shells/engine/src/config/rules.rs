@@ -1,0 +1,61 @@
+//! The configuration as the audit trail and the rule versions see it.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::digest;
+
+/// The sections that decide anything, by names such as `routes.orders`.
+pub(super) fn describe(file: toml::Table) -> BTreeMap<String, Value> {
+    let mut rules = BTreeMap::new();
+    for (name, value) in file {
+        match (name.as_str(), value) {
+            ("sources" | "routes", toml::Value::Table(sections)) => {
+                for (section, value) in sections {
+                    rules.insert(format!("{name}.{section}"), without_secrets("", value));
+                }
+            }
+            // These can hold a password, or a URL that is one.
+            ("database" | "alerts", _) => {}
+            // These may differ between the nodes of one installation.
+            ("listen" | "tls" | "admin", _) => {}
+            (_, value) => drop(rules.insert(name, without_secrets("", value))),
+        }
+    }
+    rules
+}
+
+/// A short digest of everything in the file that decides a source's verdicts. What the preset
+/// decides goes with the program's version.
+pub(super) fn version(rules: &BTreeMap<String, Value>, source: &str) -> String {
+    let own = rules.get(&format!("sources.{source}")).unwrap_or(&Value::Null);
+    let settings =
+        ["provider", "objects", "ignore_topics", "unknown_tenants", "livemode", "fields"];
+    let tenants = own["tenants"].as_object().filter(|_| !own["unknown_tenants"].is_null());
+    let tenants = tenants.map(|tenants| tenants.keys().collect::<Vec<_>>());
+    let routes =
+        rules.iter().filter(|(name, rule)| name.starts_with("routes.") && rule["source"] == source);
+    let topics: Vec<_> = routes.map(|(_, route)| &route["topics"]).collect();
+    let deciding = json!([settings.map(|setting| &own[setting]), tenants, topics]);
+    hex::encode(&digest::sha256(deciding.to_string().as_bytes())[..4])
+}
+
+/// A command's arguments and a URL's query are left out, as either may hold a token.
+fn without_secrets(name: &str, value: toml::Value) -> Value {
+    match (name, value) {
+        ("command", toml::Value::Array(words)) => json!(words.first()),
+        ("url", toml::Value::String(url)) => json!(url.split('?').next()),
+        (_, toml::Value::Array(items)) => {
+            items.into_iter().map(|item| without_secrets("", item)).collect()
+        }
+        (_, toml::Value::Table(table)) => {
+            let members =
+                table.into_iter().map(|(name, value)| (without_secrets(&name, value), name));
+            let members: BTreeMap<_, _> = members.map(|(value, name)| (name, value)).collect();
+            json!(members)
+        }
+        (_, toml::Value::Datetime(time)) => json!(time.to_string()),
+        (_, value) => json!(value),
+    }
+}

@@ -1,0 +1,142 @@
+//! Where secrets come from. The configuration names them and never holds them.
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde::Deserialize;
+
+/// No secret or token is near this size.
+const MAX_SECRET_BYTES: u64 = 64 << 10;
+const COMMAND_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A secret's text, without the whitespace around it. `Debug` never shows it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret(String);
+
+impl Secret {
+    /// The cause of an error completes a sentence about where the text came from.
+    pub fn new(text: &str) -> Result<Self, String> {
+        match text.trim_start_matches('\u{feff}').trim() {
+            "" => Err("is empty; put the secret in it".into()),
+            text => Ok(Self(text.to_owned())),
+        }
+    }
+
+    pub fn from_file(path: &Path) -> Result<Self, String> {
+        let text = std::fs::File::open(path).and_then(read_bounded);
+        let text = text.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        Self::new(&text).map_err(|cause| format!("{} {cause}", path.display()))
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Eq)]
+#[serde(try_from = "Form")]
+pub enum SecretRef {
+    Env(String),
+    File(PathBuf),
+    /// A program and its arguments, run without a shell. It prints the secret.
+    Command(String, Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "{ env = \"NAME\" } or { file = \"PATH\" }")]
+pub(super) struct Form {
+    pub env: Option<String>,
+    pub file: Option<PathBuf>,
+    pub command: Option<Vec<String>>,
+}
+
+impl TryFrom<Form> for SecretRef {
+    type Error = &'static str;
+
+    fn try_from(form: Form) -> Result<Self, Self::Error> {
+        match (form.env, form.file, form.command.as_deref()) {
+            (Some(name), None, None) => Ok(Self::Env(name)),
+            (None, Some(path), None) => Ok(Self::File(path)),
+            (None, None, Some([program, rest @ ..])) => {
+                Ok(Self::Command(program.clone(), rest.into()))
+            }
+            _ => Err("a secret needs exactly one of `env`, `file` and `command`"),
+        }
+    }
+}
+
+impl SecretRef {
+    /// Reads the secret afresh. In a command's arguments, `{tenant}` stands for `tenant`.
+    pub fn read(&self, folder: &Path, tenant: &str) -> Result<Secret, String> {
+        match self {
+            Self::Env(name) => {
+                // A secret pasted in the name's place must not be repeated.
+                let is_name =
+                    !name.starts_with("whsec_") && !name.contains(|c: char| c.is_lowercase());
+                let shown = if is_name { name } else { "that `env` names" };
+                let text = std::env::var(name).map_err(|_| "is not set; export it".to_owned());
+                let secret = text.and_then(|text| Secret::new(&text));
+                secret.map_err(|cause| format!("the environment variable {shown} {cause}"))
+            }
+            Self::File(path) => Secret::from_file(&folder.join(path)),
+            Self::Command(program, arguments) => {
+                let arguments =
+                    arguments.iter().map(|argument| argument.replace("{tenant}", tenant));
+                let text = run(program, arguments, folder);
+                let text =
+                    text.map_err(|error| format!("the command {program} failed: {error}"))?;
+                Secret::new(&text).map_err(|_| format!("the command {program} printed nothing"))
+            }
+        }
+    }
+}
+
+/// Writes a new file that only its owner can read.
+pub(super) fn write_private(path: &Path, text: &str) -> std::io::Result<()> {
+    let mut options = std::fs::OpenOptions::new();
+    options.write(true).create_new(true).mode(0o600).open(path)?.write_all(text.as_bytes())
+}
+
+fn read_bounded(from: impl Read) -> std::io::Result<String> {
+    let text = std::io::read_to_string(from.take(MAX_SECRET_BYTES + 1))?;
+    if text.len() as u64 > MAX_SECRET_BYTES {
+        return Err(std::io::Error::other("it is over 64 KiB, which is too long for a secret"));
+    }
+    Ok(text)
+}
+
+fn run(
+    program: &str,
+    arguments: impl Iterator<Item = String>,
+    folder: &Path,
+) -> std::io::Result<String> {
+    let folder = std::path::absolute(folder.join("."))?;
+    let program = if program.contains('/') { folder.join(program) } else { program.into() };
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(folder);
+    // What it says on stderr could hold the secret.
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let (sender, output) = std::sync::mpsc::channel();
+    let stdout = child.stdout.take();
+    std::thread::spawn(move || stdout.map(|stdout| sender.send(read_bounded(stdout))));
+    let text =
+        output.recv_timeout(COMMAND_PATIENCE).unwrap_or(Err(std::io::ErrorKind::TimedOut.into()));
+    if text.is_err() {
+        child.kill()?;
+    }
+    match child.wait()? {
+        status if status.success() || text.is_err() => text,
+        status => Err(std::io::Error::other(status.to_string())),
+    }
+}

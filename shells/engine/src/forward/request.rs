@@ -1,0 +1,174 @@
+//! The request that the app gets: the received bytes, under the provider's headers signed afresh.
+
+use bytes::Bytes;
+use hookledger_core::{Key, Origin, Reply, Scheme, sign};
+use hookledger_store::{Delivery, JobRow, Payload};
+use http::{HeaderMap, Request};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::{Death, Finished};
+use crate::config::{Config, Route};
+use crate::digest;
+use crate::ledger::is_intact;
+use crate::provider::StoredHeaders;
+use crate::view::VersionText;
+
+/// A sender's text is percent-encoded where a header could not carry it.
+const UNSAFE_IN_HEADERS: &AsciiSet = &CONTROLS.add(b'%').add(b' ');
+/// Proxies refuse longer headers, which would cost the app the whole event.
+const MAX_ADDED_HEADER_BYTES: usize = 2048;
+
+/// The right to settle one attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lease {
+    pub job: i64,
+    pub lane: i64,
+    pub fence: i64,
+}
+
+impl Lease {
+    pub(super) fn of(job: &JobRow) -> Self {
+        Self { job: job.id, lane: job.lane, fence: job.life.fence }
+    }
+}
+
+/// A claimed job, ready to be sent.
+pub struct Outgoing {
+    pub lease: Lease,
+    pub request: Request<Bytes>,
+    pub timeout_ms: i64,
+    pub delivery: i64,
+    pub route: String,
+    pub source: String,
+    pub tenant: String,
+    pub topic: String,
+    dead_on: Vec<u16>,
+}
+
+impl Outgoing {
+    /// The app answered.
+    pub fn answered(
+        &self,
+        status: u16,
+        retry_after_ms: Option<i64>,
+        start: &[u8],
+        took_ms: i64,
+    ) -> Finished {
+        Finished {
+            reply: Reply::from_status(status, retry_after_ms, &self.dead_on),
+            response: (!start.is_empty()).then(|| String::from_utf8_lossy(start).into_owned()),
+            ..self.unanswered(format!("HTTP {status}"), took_ms)
+        }
+    }
+
+    /// There was no connection, or no answer in time.
+    pub fn unanswered(&self, cause: String, took_ms: i64) -> Finished {
+        let reply = Reply::UNREACHABLE;
+        Finished { lease: self.lease, reply, outcome: cause, response: None, took_ms, death: None }
+    }
+
+    pub(super) fn new(
+        config: &Config,
+        job: &JobRow,
+        delivery: &Delivery,
+        payload: Option<&Payload>,
+        object: Option<&str>,
+    ) -> Result<Self, (Death, String)> {
+        let arrival = &delivery.arrival;
+        let removed = |error: crate::Error| (Death::RouteRemoved, error.to_string());
+        let no_key = |error: crate::Error| (Death::NoKey, error.to_string());
+        let route = config.route(&job.route).map_err(removed)?;
+        let source = config.source(&arrival.source).map_err(removed)?;
+        let payload = payload.filter(|payload| is_intact(arrival, payload));
+        let payload =
+            payload.ok_or((Death::Damaged, "the stored body is gone or altered".into()))?;
+
+        let now_s = job.changed_ms.unsigned_abs() / 1000;
+        let verified_by = arrival.key_name.as_deref().map(|name| (name, arrival.key_is_tenants));
+        let key = source.ring(&arrival.tenant).map_err(no_key)?.signer(verified_by, now_s);
+        let key = key.ok_or((Death::NoKey, "no valid key of the same scope is left".into()))?;
+        let stored = StoredHeaders(payload.headers.clone());
+        let scheme = &source.dialect_of(|name| stored.get(name).is_some()).scheme;
+        let mut headers = scheme.sign(key, now_s, &stored, &source.url, &payload.body).to_map();
+
+        let idempotency_key = idempotency_key(route, delivery);
+        if let Some(key) = route.key(config).map_err(no_key)? {
+            add_route_signature(&mut headers, key, now_s, &idempotency_key, &payload.body);
+        }
+        let origin = match arrival.origin {
+            _ if job.is_replay => "replayed",
+            Origin::Fetched => "fetched",
+            Origin::Received | Origin::Readmitted | Origin::Vouched => "received",
+        };
+        let version = delivery
+            .outcome
+            .rank
+            .and_then(|rank| rank.version())
+            .map(|it| VersionText(it).to_string());
+        let added = [
+            ("idempotency-key", Some(&*idempotency_key)),
+            ("hookledger-verdict", Some(delivery.outcome.verdict.as_str())),
+            ("hookledger-origin", Some(origin)),
+            ("hookledger-attempt", Some(&job.life.fence.to_string())),
+            ("hookledger-tenant", Some(&arrival.tenant)),
+            ("hookledger-topic", Some(&arrival.topic)),
+            ("hookledger-object", object),
+            ("hookledger-version", version.as_deref()),
+        ];
+        for (name, value) in added {
+            let value =
+                value.map(|value| utf8_percent_encode(value, UNSAFE_IN_HEADERS).to_string());
+            value
+                .into_iter()
+                .filter(|it| it.len() <= MAX_ADDED_HEADER_BYTES)
+                .for_each(|it| set(&mut headers, name, it));
+        }
+
+        let mut request = Request::new(payload.body.clone());
+        (*request.method_mut(), *request.uri_mut()) = (http::Method::POST, route.url.0.clone());
+        *request.headers_mut() = headers;
+        Ok(Self {
+            lease: Lease::of(job),
+            request,
+            timeout_ms: route.timeout_ms,
+            delivery: arrival.id,
+            route: route.name.clone(),
+            source: arrival.source.clone(),
+            tenant: arrival.tenant.clone(),
+            topic: arrival.topic.clone(),
+            dead_on: route.dead_on.clone(),
+        })
+    }
+}
+
+/// It depends on the event's key and not on any row, so it survives a restore and a resend.
+fn idempotency_key(route: &Route, Delivery { outcome, .. }: &Delivery) -> String {
+    let event = outcome.event_key.or(outcome.delivery_key).unwrap_or_default();
+    hex::encode(&digest::of_parts(&[route.name.as_bytes(), &event])[..16])
+}
+
+/// Where the provider uses these headers too, its id stays and the signatures stand side by side.
+fn add_route_signature(
+    headers: &mut HeaderMap,
+    key: &Key,
+    now_s: u64,
+    idempotency_key: &str,
+    body: &[u8],
+) {
+    if !headers.contains_key("webhook-id") {
+        set(headers, "webhook-id", idempotency_key.to_owned());
+    }
+    let id = headers.get("webhook-id").map(|id| id.as_bytes()).unwrap_or_default();
+    let ours = sign(&Scheme::STANDARD_WEBHOOKS, key, now_s, id, b"", body);
+    let theirs = headers.get("webhook-signature").and_then(|theirs| theirs.to_str().ok());
+    let both = theirs.map_or(ours.to_string(), |theirs| format!("{theirs} {ours}"));
+    set(headers, "webhook-signature", both);
+    set(headers, "webhook-timestamp", now_s.to_string());
+}
+
+/// `value` is visible ASCII, which is always a valid header.
+fn set(headers: &mut HeaderMap, name: &'static str, value: String) {
+    if let Ok(value) = value.try_into() {
+        headers.insert(name, value);
+    }
+}

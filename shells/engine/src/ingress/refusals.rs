@@ -1,0 +1,124 @@
+//! Refused requests. All are counted, and the recent ones are kept, away from the path to the 200.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bytes::Bytes;
+use hookledger_core::Reason;
+use hookledger_store::{Family, RejectedRequest, Rejection, Tallies, Tx};
+use http::HeaderMap;
+
+use super::claimed_tenant;
+use crate::config::Source;
+use crate::provider::{ALL_DIALECTS, StoredHeaders};
+use crate::{Engine, Result};
+
+/// How many refused requests are kept for each source, and in how many bytes.
+pub const KEPT_REQUESTS: usize = 1000;
+pub const KEPT_BYTES: usize = 64 << 20;
+
+/// The memory that refusals may take while they wait to be written.
+const WAITING_BYTES: usize = 32 << 20;
+
+#[derive(Clone)]
+pub struct Refused {
+    pub rejection: Rejection,
+    request: RejectedRequest,
+}
+
+impl Source {
+    /// Describes a refusal. `body` is given only if it arrived whole.
+    pub fn refuse(
+        &self,
+        request: &HeaderMap,
+        body: Option<Bytes>,
+        reason: Reason,
+        cause: String,
+        received_ms: i64,
+    ) -> Refused {
+        // Other providers' headers are kept too: they may be the explanation.
+        let dialects = self.dialects.iter().chain(ALL_DIALECTS.iter().map(|(_, dialect)| dialect));
+        let kept = request.iter().filter_map(|(name, value)| {
+            let dialect = dialects.clone().find(|dialect| dialect.keeps(name.as_str()))?;
+            Some((name.as_str(), dialect.redact(name.as_str(), value.as_bytes())))
+        });
+        let headers: StoredHeaders = kept.collect();
+        let rejection = Rejection {
+            id: 0,
+            source: self.name.clone(),
+            tenant: claimed_tenant(self.dialect_of(|name| request.contains_key(name)), &headers),
+            reason,
+            cause,
+            received_ms,
+            kept_bytes: (headers.0.len() + body.as_ref().map_or(0, Bytes::len)) as i64,
+            readmitted_as: None,
+        };
+        Refused { rejection, request: RejectedRequest { id: 0, headers: headers.0, body } }
+    }
+}
+
+/// Refusals that wait to be written. Under a flood the oldest give way, and are still counted.
+#[derive(Default)]
+pub struct Refusals {
+    tallies: Tallies,
+    by_source: BTreeMap<String, VecDeque<Refused>>,
+    bytes: usize,
+}
+
+impl Refusals {
+    pub fn is_empty(&self) -> bool {
+        self.tallies.is_empty()
+    }
+
+    pub fn add(&mut self, mut refused: Refused) {
+        let Rejection { source, reason, received_ms, .. } = refused.rejection.clone();
+        self.tallies.add(Family::Rejected, [&source, "", "", reason.as_str()], 1, received_ms);
+        self.tallies.add_traffic(&source, reason.as_str(), 1, received_ms);
+        let waiting = self.by_source.entry(source.clone()).or_default();
+        if waiting.len() == KEPT_REQUESTS {
+            self.bytes -=
+                waiting.pop_front().map_or(0, |oldest| oldest.rejection.kept_bytes as usize);
+            count_overflow(&mut self.tallies, &source, 1, received_ms);
+        }
+        if self.bytes + refused.rejection.kept_bytes as usize > WAITING_BYTES {
+            refused.request.body = None;
+            refused.rejection.kept_bytes = refused.request.headers.len() as i64;
+        }
+        self.bytes += refused.rejection.kept_bytes as usize;
+        waiting.push_back(refused);
+    }
+}
+
+impl Engine {
+    /// Counts and keeps refusals, and drops each source's oldest to stay within its bounds.
+    pub fn record_refusals(&self, refusals: &Refusals) -> Result<()> {
+        self.store.write(|tx| {
+            tx.exclude("rejections")?;
+            let mut tallies = refusals.tallies.clone();
+            for (source, waiting) in &refusals.by_source {
+                let rows =
+                    waiting.iter().cloned().map(|refused| (refused.rejection, refused.request));
+                tx.add_rejections(rows.collect())?;
+                trim(tx, source, &mut tallies)?;
+            }
+            Ok(tx.add_tallies(tallies)?)
+        })
+    }
+}
+
+fn trim(tx: &mut Tx<'_>, source: &str, tallies: &mut Tallies) -> Result<()> {
+    let mut bytes = 0;
+    let sizes = tx.rejection_sizes(source)?.into_iter().enumerate();
+    let excess = sizes.filter_map(|(newer, (id, size))| {
+        bytes += size as usize;
+        (newer >= KEPT_REQUESTS || bytes > KEPT_BYTES).then_some(id)
+    });
+    let excess: Vec<_> = excess.collect();
+    if !excess.is_empty() {
+        count_overflow(tallies, source, tx.delete_rejections(&excess)?, tx.now_ms()?);
+    }
+    Ok(())
+}
+
+fn count_overflow(tallies: &mut Tallies, source: &str, count: usize, at_ms: i64) {
+    tallies.add(Family::Overflow, [source, "", "", ""], count as i64, at_ms);
+}

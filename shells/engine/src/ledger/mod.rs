@@ -1,0 +1,11 @@
+//! From the queue to the ledger: read each delivery, learn what is known, record the verdict.
+
+mod object;
+mod process;
+mod reading;
+mod record;
+
+pub(crate) use object::restate;
+pub use process::{Cursor, Processed};
+pub(crate) use reading::{Reading, is_intact};
+pub(crate) use record::{Entry, count_verdict, record};

@@ -1,0 +1,155 @@
+//! Works through the queue in short batches, with tenants taking turns.
+
+use std::collections::HashSet;
+
+use hookledger_core::Verdict;
+use hookledger_store::{Delivery, Family, Outcome, Payload, Queued, Tallies, Tx};
+
+use super::{Entry, Reading, record};
+use crate::config::Config;
+use crate::ingress::Accepted;
+use crate::operate::Pauses;
+use crate::{Engine, Result, forward};
+
+/// A batch ends at either bound, so that it neither holds up ingress nor takes much memory.
+const BATCH_DELIVERIES: u32 = 128;
+const BATCH_BYTES: i64 = 4 << 20;
+
+/// How long a delivery waits for a node that knows its source, as during a rolling change.
+const UNKNOWN_SOURCE_GRACE_MS: i64 = 60_000;
+
+/// Whose turn is next.
+#[derive(Default)]
+pub struct Cursor {
+    first_lane: i64,
+    leaves_unknown_sources: bool,
+}
+
+impl Cursor {
+    /// For a program that knows only some of a database's sources, and leaves the rest queued.
+    pub fn over_known_sources() -> Self {
+        Self { first_lane: 0, leaves_unknown_sources: true }
+    }
+}
+
+/// What one batch did.
+#[derive(Default)]
+pub struct Processed {
+    /// In order. Those that a pause holds are among them, still queued.
+    pub deliveries: Vec<Delivery>,
+    pub jobs: usize,
+}
+
+impl Engine {
+    /// Processes the next batch, or returns `None` if nothing waits. Any number of threads and
+    /// processes may do so at once.
+    pub fn process(&self, cursor: &mut Cursor) -> Result<Option<Processed>> {
+        let config = self.config();
+        let processed = self.store.stage_then_write(
+            |tx| {
+                let batch = next_batch(tx, &config, cursor)?;
+                let ids: Vec<_> = batch.iter().map(|queued| queued.arrival.id).collect();
+                let payloads = tx.payloads(&ids)?;
+                Ok((!batch.is_empty()).then(|| read_batch(&config, batch, &payloads)))
+            },
+            |tx, batch| finish(tx, &config, batch),
+        )?;
+        processed.iter().flat_map(|processed| &processed.deliveries).for_each(log);
+        Ok(processed)
+    }
+
+    /// Commits deliveries and processes them in the same transaction.
+    pub fn ingest(&self, accepted: &[Accepted]) -> Result<Processed> {
+        let config = self.config();
+        self.store.write(|tx| ingest(tx, &config, accepted))
+    }
+}
+
+pub(crate) fn ingest(tx: &mut Tx<'_>, config: &Config, accepted: &[Accepted]) -> Result<Processed> {
+    let mut rows: Vec<_> = accepted.iter().map(Accepted::rows).collect();
+    for (id, (queued, payload)) in tx.append(rows.clone())?.into_iter().zip(&mut rows) {
+        (queued.arrival.id, payload.id) = (id, id);
+    }
+    let (batch, payloads): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    finish(tx, config, read_batch(config, batch, &payloads))
+}
+
+fn next_batch(tx: &mut Tx<'_>, config: &Config, cursor: &mut Cursor) -> Result<Vec<Queued>> {
+    let sources: Vec<_> = config.sources.keys().cloned().collect();
+    let others_before_ms = if cursor.leaves_unknown_sources {
+        i64::MIN
+    } else {
+        tx.now_ms()? - UNKNOWN_SOURCE_GRACE_MS
+    };
+    let mut batch =
+        tx.next_queued(cursor.first_lane, &sources, others_before_ms, BATCH_DELIVERIES)?;
+    if batch.is_empty() && cursor.first_lane > 0 {
+        batch = tx.next_queued(0, &sources, others_before_ms, BATCH_DELIVERIES)?;
+    }
+    let mut bytes = 0;
+    batch.retain(|queued| {
+        let has_room = bytes < BATCH_BYTES;
+        bytes += queued.arrival.length;
+        has_room
+    });
+    cursor.first_lane = batch.last().map_or(0, |last| last.lane + 1);
+    batch.sort_by_key(|queued| queued.arrival.id);
+    Ok(batch)
+}
+
+/// Each delivery as it reads, with its lane. `payloads` rise by id.
+fn read_batch(config: &Config, batch: Vec<Queued>, payloads: &[Payload]) -> Vec<(Entry, i64)> {
+    let read = |Queued { arrival, lane, .. }: Queued| {
+        let found = payloads.binary_search_by_key(&arrival.id, |payload| payload.id);
+        let reading = Reading::of(config, &arrival, found.ok().map(|index| &payloads[index]));
+        (Entry::new(arrival, reading), lane)
+    };
+    batch.into_iter().map(read).collect()
+}
+
+fn finish(tx: &mut Tx<'_>, config: &Config, batch: Vec<(Entry, i64)>) -> Result<Processed> {
+    let ids: Vec<_> = batch.iter().map(|(entry, _)| entry.arrival.id).collect();
+    let ours: HashSet<_> = tx.dequeue(&ids)?.into_iter().collect();
+    let pauses = Pauses::read(tx)?;
+    let (mut entries, mut held) = (Vec::new(), Vec::new());
+    for (entry, lane) in batch.into_iter().filter(|(entry, _)| ours.contains(&entry.arrival.id)) {
+        match pauses.holder(&entry.arrival, None) {
+            Some(held_by) => held.push(Queued { arrival: entry.arrival, lane, held_by }),
+            None => entries.push(entry),
+        }
+    }
+    tx.requeue(&held)?;
+
+    let (now_ms, mut tallies) = (tx.now_ms()?, Tallies::default());
+    let mut deliveries = record(tx, config, entries, now_ms, &mut tallies)?;
+    let jobs = forward::create_jobs(tx, config, &deliveries, false, now_ms, &mut tallies)?;
+    deliveries.iter().for_each(|delivery| count_evidence(&mut tallies, delivery));
+    tx.add_tallies(tallies)?;
+    deliveries.extend(
+        held.into_iter().map(|held| Delivery { arrival: held.arrival, outcome: Outcome::QUEUED }),
+    );
+    Ok(Processed { deliveries, jobs })
+}
+
+/// Counts the key and the API version that a delivery came with.
+fn count_evidence(tallies: &mut Tallies, Delivery { arrival, outcome }: &Delivery) {
+    if let Some(key) = &arrival.key_name {
+        let tenant = if arrival.key_is_tenants { &*arrival.tenant } else { "" };
+        tallies.add(Family::Key, [&arrival.source, tenant, "", key], 1, arrival.received_ms);
+    }
+    if let Some(version) = &outcome.api_version {
+        let labels = [&*arrival.source, &arrival.tenant, &arrival.topic, version];
+        tallies.add(Family::ApiVersion, labels, 1, arrival.received_ms);
+    }
+}
+
+fn log(Delivery { arrival, outcome }: &Delivery) {
+    let (delivery, source, tenant, topic) =
+        (arrival.id, &*arrival.source, &*arrival.tenant, &*arrival.topic);
+    let (verdict, class) = (outcome.verdict.as_str(), outcome.class.map(|class| class.as_str()));
+    if outcome.verdict == Verdict::Quarantined {
+        tracing::warn!(delivery, source, tenant, topic, verdict, class, "processed");
+    } else {
+        tracing::info!(delivery, source, tenant, topic, verdict, "processed");
+    }
+}

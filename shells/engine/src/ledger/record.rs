@@ -1,0 +1,143 @@
+//! Gives deliveries their verdicts. Serving, draining, retrying and replaying all come here.
+
+use hookledger_core::{Quarantine, Screening, Seen, Verdict, classify};
+use hookledger_store::{Arrival, Delivery, Digest, Family, Object, Outcome, Tallies, Tx};
+
+use super::object::Objects;
+use super::reading::{Named, Reading};
+use crate::config::Config;
+use crate::{PROGRAM, Result};
+
+/// A delivery, as the current rules read it.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub arrival: Arrival,
+    pub reading: Reading,
+}
+
+impl Entry {
+    pub(crate) fn new(mut arrival: Arrival, reading: Reading) -> Self {
+        (arrival.tenant, arrival.topic) = (reading.tenant.clone(), reading.topic.clone());
+        Self { arrival, reading }
+    }
+
+    fn passes(&self) -> bool {
+        self.reading.screening == Screening::Pass
+    }
+
+    /// The object whose state this delivery bears on.
+    fn named(&self) -> Option<&Named> {
+        let unsettles = self.reading.screening == Screening::Quarantine(Quarantine::NoVersion);
+        self.reading.object.as_ref().filter(|_| self.passes() || unsettles)
+    }
+}
+
+/// Whether a delivery's key was seen, and which delivery holds it.
+type Repeat = Option<(Seen, i64)>;
+
+/// Records `entries` in order, with their keys and objects. The caller makes their jobs, and
+/// writes `tallies` last.
+pub(crate) fn record(
+    tx: &mut Tx<'_>,
+    config: &Config,
+    entries: Vec<Entry>,
+    now_ms: i64,
+    tallies: &mut Tallies,
+) -> Result<Vec<Delivery>> {
+    let mut repeats = vec![None; entries.len()];
+    claim(tx, &entries, &mut repeats, Seen::DeliveryKey, |reading| reading.delivery_key)?;
+    claim(tx, &entries, &mut repeats, Seen::EventKey, |reading| reading.event_key)?;
+
+    let keys: Vec<_> = entries.iter().filter_map(|entry| Some(entry.named()?.key)).collect();
+    let firsts = entries.iter().zip(&repeats).filter(|(_, repeat)| repeat.is_none());
+    let needed = firsts.filter_map(|(entry, _)| Some((&entry.arrival, entry.named()?)));
+    let mut objects = Objects::lock(tx, &keys, needed)?;
+
+    let mut deliveries = Vec::with_capacity(entries.len());
+    for (entry, repeat) in entries.into_iter().zip(repeats) {
+        let object = entry.named().and_then(|named| objects.get(&named.key));
+        let decided = decide(&entry, repeat, object);
+        let Entry { arrival, reading } = entry;
+        let outcome = Outcome {
+            detail: reading.detail,
+            delivery_id: reading.delivery_id,
+            event_id: reading.event_id,
+            event_time: reading.event_time,
+            api_version: reading.api_version,
+            delivery_key: reading.delivery_key,
+            event_key: reading.event_key,
+            program: Some(PROGRAM.into()),
+            rules: config.sources.get(&arrival.source).map(|source| source.rules_version.clone()),
+            processed_ms: Some(now_ms),
+            ..decided
+        };
+        deliveries.push(Delivery { arrival, outcome });
+    }
+    objects.save(tx, now_ms)?;
+    tx.put_deliveries(&deliveries)?;
+    deliveries.iter().for_each(|delivery| count_verdict(tallies, delivery, 1));
+    Ok(deliveries)
+}
+
+/// Counts a delivery under its verdict or, with -1, takes it out before it gets another.
+pub(crate) fn count_verdict(tallies: &mut Tallies, delivery: &Delivery, count: i64) {
+    let Arrival { source, tenant, topic, received_ms, .. } = &delivery.arrival;
+    let verdict = delivery.outcome.verdict.as_str();
+    tallies.add(Family::Delivery, [source, tenant, topic, verdict], count, *received_ms);
+    tallies.add_traffic(source, verdict, count, *received_ms);
+}
+
+/// Offers one of the two keys of each entry that is not yet known to be a repeat.
+fn claim(
+    tx: &mut Tx<'_>,
+    entries: &[Entry],
+    repeats: &mut [Repeat],
+    seen: Seen,
+    key_of: impl Fn(&Reading) -> Option<Digest>,
+) -> Result<()> {
+    let open =
+        entries.iter().zip(repeats).filter(|(entry, repeat)| entry.passes() && repeat.is_none());
+    let (offers, repeats): (Vec<_>, Vec<_>) = open
+        .filter_map(|(entry, repeat)| Some(((key_of(&entry.reading)?, entry.arrival.id), repeat)))
+        .unzip();
+    let holders = tx.claim_keys(&offers)?;
+    for ((key, id), repeat) in offers.iter().zip(repeats) {
+        *repeat = holders.get(key).filter(|holder| *holder != id).map(|holder| (seen, *holder));
+    }
+    Ok(())
+}
+
+/// Asks the core for the verdict, and notes what it was compared with.
+fn decide(entry: &Entry, repeat: Repeat, mut object: Option<&mut Object>) -> Outcome {
+    let named = entry.named();
+    let change = named.and_then(|named| named.change);
+    let mut outcome = Outcome {
+        duplicate_of: repeat.map(|(_, holder)| holder),
+        object: object.as_ref().map(|object| object.id),
+        rank: change.map(|change| change.rank()),
+        status: named.and_then(|named| named.status.clone()),
+        ..Outcome::QUEUED
+    };
+    match entry.reading.screening {
+        Screening::Ignore => outcome.verdict = Verdict::Ignored,
+        Screening::Quarantine(class) => {
+            (outcome.verdict, outcome.class) = (Verdict::Quarantined, Some(class));
+            object.into_iter().for_each(|object| object.state.note_unreadable());
+        }
+        Screening::Pass => {
+            let before = object.as_ref().and_then(|object| object.state.leader().copied());
+            let state = object.as_mut().map(|object| &mut object.state);
+            let seen = repeat.map_or(Seen::Neither, |(seen, _)| seen);
+            outcome.verdict = classify(seen, state.zip(change.as_ref()));
+            if let Some(object) = object.filter(|_| outcome.verdict.is_stored()) {
+                (outcome.compared_with, outcome.compared_rank) =
+                    (object.leader, before.map(|it| it.rank()));
+                if object.state.leader() != before.as_ref() {
+                    (object.leader, object.status) =
+                        (Some(entry.arrival.id), outcome.status.clone());
+                }
+            }
+        }
+    }
+    outcome
+}

@@ -1,0 +1,146 @@
+//! Test deliveries, signed as the provider would sign them.
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderValue};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Fields, StoredHeaders};
+use crate::config::Source;
+use crate::time::format_instant;
+use crate::{Error, Result};
+
+/// A preset's example. In the body, a name in braces stands for a JSON value.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Template {
+    topic: Option<String>,
+    tenant: Option<String>,
+    body: Option<String>,
+}
+
+/// What to put in a test delivery. Anything left out is made up.
+#[derive(Default)]
+pub struct SampleOptions {
+    /// Sent exactly as it is, so the other options then reach only headers.
+    pub body: Option<Vec<u8>>,
+    pub topic: Option<String>,
+    pub tenant: Option<String>,
+    pub delivery_id: Option<String>,
+    pub event_id: Option<String>,
+    pub api_version: Option<String>,
+    /// The name of the key to sign with.
+    pub key: Option<String>,
+}
+
+pub struct Sample {
+    pub headers: HeaderMap,
+    pub body: Bytes,
+}
+
+impl Source {
+    /// A delivery signed at `now_ms`. `number` tells it from others.
+    pub fn sample(&self, options: SampleOptions, now_ms: i64, number: u32) -> Result<Sample> {
+        let dialect = self.dialect();
+        let (fields, template) = (&dialect.fields, &dialect.sample);
+        let now_s = now_ms.unsigned_abs() / 1000;
+        let listed = self
+            .tenants
+            .keys()
+            .next()
+            .filter(|_| self.secrets.is_empty() || self.only_listed_tenants);
+        let tenant = options.tenant.or(listed.or(template.tenant.as_ref()).cloned());
+        let topic = options.topic.or(template.topic.clone()).unwrap_or("test".into());
+        let (topic, action) = match topic.split_once('.') {
+            Some((topic, action)) if fields.action.is_set() => (topic, Some(action)),
+            _ => (&*topic, None),
+        };
+        let event_id = options.event_id.unwrap_or(format!("evt_{now_ms}_{number}"));
+        let delivery_id = options.delivery_id.clone().unwrap_or(format!("dlv_{now_ms}_{number}"));
+        let values = json!({
+            "delivery_id": delivery_id,
+            // Where the one id is the event's, either option sets it.
+            "event_id": options.delivery_id.filter(|_| !fields.delivery_id.is_set()).unwrap_or(event_id),
+            "topic": topic,
+            "action": action,
+            "tenant": tenant.as_deref().or(dialect.has_tenant_header().then_some("example")),
+            "time": format_instant(now_ms.saturating_mul(1_000_000)),
+            "api_version": options.api_version.unwrap_or("2026-07".into()),
+            "seconds": now_s,
+            "livemode": self.livemode.unwrap_or(false),
+            "number": number,
+        });
+        let body = options.body.unwrap_or_else(|| template.fill(fields, &values).into_bytes());
+
+        let mut headers = vec![("content-type", "application/json")];
+        for (selector, value) in named(fields, &values) {
+            headers.extend(selector.headers().next().zip(value.as_str()));
+        }
+        let id_header = dialect.scheme.id_header.as_deref();
+        let id_header = id_header.filter(|name| headers.iter().all(|(set, _)| set != name));
+        headers.extend(id_header.zip(values["event_id"].as_str()));
+        if let Some((name, _)) =
+            headers.iter().find(|(_, value)| HeaderValue::from_bytes(value.as_bytes()).is_err())
+        {
+            return Err(Error::Invalid(format!(
+                "the header {name} cannot hold control characters"
+            )));
+        }
+
+        let ring = self.ring(&self.tenant_name(values["tenant"].as_str().unwrap_or_default()))?;
+        let named_key =
+            |name: &String| ring.keys.keys().iter().zip(&ring.names).find(|(_, it)| it.0 == *name);
+        let key =
+            options.key.as_ref().map_or(ring.signer(None, now_s), |name| Some(named_key(name)?.0));
+        let key = key.ok_or_else(|| {
+            Error::NotFound(format!(
+                "source {} has no such key for this tenant, or none that is still valid",
+                self.name
+            ))
+        })?;
+        let headers =
+            dialect.scheme.sign(key, now_s, &StoredHeaders::from_iter(headers), &self.url, &body);
+        Ok(Sample { headers: headers.to_map(), body: body.into() })
+    }
+}
+
+impl Template {
+    /// The example body or, without one, a body that has each field in its place.
+    fn fill(&self, fields: &Fields, values: &Value) -> String {
+        let Some(text) = &self.body else {
+            let mut body = json!({});
+            for (selector, value) in named(fields, values) {
+                if let Some(pointer) = selector.pointers().next() {
+                    *pointer.split('/').skip(1).fold(&mut body, member) = value.clone();
+                }
+            }
+            return body.to_string();
+        };
+        let parts = text.split_inclusive('}').map(|part| {
+            let placeholder = part.strip_suffix('}').and_then(|part| part.rsplit_once('{'));
+            let filled = placeholder
+                .and_then(|(before, name)| Some(format!("{before}{}", values.get(name)?)));
+            filled.unwrap_or(part.to_owned())
+        });
+        parts.collect()
+    }
+}
+
+fn member<'a>(parent: &'a mut Value, name: &str) -> &'a mut Value {
+    if !parent.is_object() {
+        *parent = json!({});
+    }
+    &mut parent[name]
+}
+
+fn named<'a>(fields: &'a Fields, values: &'a Value) -> [(&'a super::Selector, &'a Value); 7] {
+    [
+        (&fields.delivery_id, &values["delivery_id"]),
+        (&fields.event_id, &values["event_id"]),
+        (&fields.topic, &values["topic"]),
+        (&fields.action, &values["action"]),
+        (&fields.tenant, &values["tenant"]),
+        (&fields.event_time, &values["time"]),
+        (&fields.api_version, &values["api_version"]),
+    ]
+}

@@ -1,0 +1,127 @@
+//! Lists of deliveries, and one delivery in full.
+
+use bytes::Bytes;
+use hookledger_store::{Delivery, Filter, Tx};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::story::story;
+use super::{DeliveryLine, JobLine, PAGE, Step, object_names};
+use crate::ledger::is_intact;
+use crate::operate::Operator;
+use crate::provider::StoredHeaders;
+use crate::{Engine, Error, Result, digest};
+
+/// The most keys that one search follows.
+const SEARCH_LIMIT: u32 = 1000;
+
+#[derive(Debug, Serialize)]
+pub struct DeliveryDetail {
+    #[serde(flatten)]
+    pub line: DeliveryLine,
+    /// The row of its object.
+    #[serde(skip)]
+    pub object_row: Option<i64>,
+    /// Empty once the body has been pruned or erased.
+    pub headers: Map<String, Value>,
+    pub has_body: bool,
+    pub story: Vec<Step>,
+    pub jobs: Vec<JobLine>,
+}
+
+impl Engine {
+    pub fn list_deliveries<E: From<Error>>(
+        &self,
+        filter: &Filter,
+        mut visit: impl FnMut(DeliveryLine) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        let read = |tx: &mut Tx<'_>, page: &Filter| {
+            let rows = tx.deliveries(page)?;
+            lines(tx, rows)
+        };
+        self.pages(
+            filter,
+            PAGE,
+            read,
+            |line| line.id,
+            |lines| lines.into_iter().try_for_each(&mut visit),
+        )
+    }
+
+    /// The deliveries that have `id` as their provider's delivery or event id, newest first.
+    /// Those that hold no key, such as quarantined ones, are not found this way.
+    pub fn find_deliveries(&self, id: &str) -> Result<Vec<DeliveryLine>> {
+        self.store.read(|tx| {
+            let holders = tx.key_holders_in(&digest::keys_of_id(id.as_bytes()), SEARCH_LIMIT)?;
+            let mut rows = [tx.processed(&holders)?, tx.duplicates_of(&holders)?].concat();
+            rows.retain(|row| {
+                [&row.outcome.delivery_id, &row.outcome.event_id].contains(&&Some(id.to_owned()))
+            });
+            rows.sort_by_key(|row| -row.arrival.id);
+            rows.dedup_by_key(|row| row.arrival.id);
+            lines(tx, rows)
+        })
+    }
+
+    pub fn delivery(&self, id: i64) -> Result<DeliveryDetail> {
+        self.store.read(|tx| {
+            let delivery = find(tx, id)?;
+            let jobs = tx.jobs_of_deliveries(&[id])?;
+            let attempts =
+                tx.attempts_of_jobs(&jobs.iter().map(|job| job.id).collect::<Vec<_>>())?;
+            let attempts_of =
+                |id| attempts.iter().filter(|it| it.job == id).cloned().map(Into::into).collect();
+            let jobs: Vec<_> = jobs
+                .into_iter()
+                .map(|job| (attempts_of(job.id), job))
+                .map(|(attempts, job)| JobLine::new(job, attempts))
+                .collect();
+            let headers = tx.payloads(&[id])?.pop().map(|payload| StoredHeaders(payload.headers));
+            let object = object_names(tx, [&delivery])?.into_values().next();
+            Ok(DeliveryDetail {
+                object_row: delivery.outcome.object,
+                headers: headers
+                    .iter()
+                    .flat_map(StoredHeaders::texts)
+                    .map(|(name, text)| (name, text.into()))
+                    .collect(),
+                has_body: headers.is_some(),
+                story: story(&delivery, &jobs),
+                jobs,
+                line: DeliveryLine::new(delivery, object),
+            })
+        })
+    }
+
+    /// A delivery's exact bytes. Reading them is audited.
+    pub fn body(&self, id: i64, reader: &Operator) -> Result<Bytes> {
+        self.store.write(|tx| {
+            let arrival = find(tx, id)?.arrival;
+            let gone =
+                || Error::NotFound(format!("the body of delivery {id} has been pruned or erased"));
+            let payload = tx.payloads(&[id])?.pop().ok_or_else(gone)?;
+            if !is_intact(&arrival, &payload) {
+                let problem = "no longer matches its length and SHA-256; restore it from a backup";
+                return Err(Error::Invalid(format!("the body of delivery {id} {problem}")));
+            }
+            reader.audit(tx, "read body", &format!("delivery-{id}"), &json!({}))?;
+            Ok(payload.body)
+        })
+    }
+}
+
+pub(crate) fn lines(tx: &mut Tx<'_>, rows: Vec<Delivery>) -> Result<Vec<DeliveryLine>> {
+    let objects = object_names(tx, &rows)?;
+    let line = |row: Delivery| {
+        let object = row.outcome.object.and_then(|id| objects.get(&id)).cloned();
+        DeliveryLine::new(row, object)
+    };
+    Ok(rows.into_iter().map(line).collect())
+}
+
+fn find(tx: &mut Tx<'_>, id: i64) -> Result<Delivery> {
+    let found = tx.deliveries(&Filter { ids: vec![id], ..Filter::default() })?.pop();
+    found.ok_or_else(|| {
+        Error::NotFound(format!("there is no delivery {id}; see `hookledger deliveries list`"))
+    })
+}
