@@ -1,0 +1,33 @@
+use hookledger_engine::Engine;
+use hookledger_engine::config::Config;
+use hookledger_engine::time::now_ms;
+use serde_json::json;
+
+use crate::output::{say, say_json};
+use crate::{DONE, Outcome};
+
+command! {
+    /// Validate the configuration, the secrets and the database.
+    #[argh(subcommand, name = "check")]
+    pub struct Check [] {}
+}
+
+impl Check {
+    pub fn run(self) -> Outcome {
+        let config = Config::load(&self.config)?;
+        config.load_keys()?;
+        hookledger_http::check_tls(&config)?;
+        let (sources, routes, warnings) =
+            (config.sources.len(), config.routes.len(), config.warnings(now_ms()));
+        let engine = Engine::open(config)?;
+        engine.probe()?;
+        let database = engine.store().location().to_string();
+        if self.json {
+            let result = json!({ "ok": true, "sources": sources, "routes": routes, "database": database, "warnings": warnings });
+            return say_json(&result).and(DONE);
+        }
+        warnings.iter().try_for_each(|warning| say(&format!("warning: {warning}")))?;
+        let file = self.config.display();
+        say(&format!("{file} is valid (sources: {sources}, routes: {routes}), its secrets can be read, and {database} can be written.")).and(DONE)
+    }
+}

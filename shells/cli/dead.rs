@@ -1,0 +1,127 @@
+use hookledger_engine::operate::{DeadId, DeadSelection, DeadSummary};
+use hookledger_engine::{Engine, Filter};
+
+use crate::flags::{LIST_LIMIT, open, require_choice};
+use crate::output::{self, note_limit, note_preview, progress, say, say_json};
+use crate::{DONE, Outcome};
+
+/// List, retry or resolve dead jobs and quarantined deliveries.
+#[derive(argh::FromArgs)]
+#[argh(subcommand, name = "dead")]
+pub struct Dead {
+    #[argh(subcommand)]
+    action: Action,
+}
+
+#[derive(argh::FromArgs)]
+#[argh(subcommand)]
+enum Action {
+    List(List),
+    Retry(Retry),
+    Resolve(Resolve),
+}
+
+command! {
+    /// List the dead letters, each with its next step.
+    #[argh(subcommand, name = "list")]
+    pub struct List [source tenant topic route key verdict since until limit] {}
+}
+
+command! {
+    /// Try dead letters again under the current configuration. With no id or filter, all of them.
+    #[argh(subcommand, name = "retry")]
+    pub struct Retry [source tenant topic route key verdict since until limit execute] {
+        /// ids from `dead list`
+        #[argh(positional)]
+        ids: Vec<DeadId>,
+    }
+}
+
+command! {
+    /// Close dead letters without running them.
+    #[argh(subcommand, name = "resolve")]
+    pub struct Resolve [source tenant topic route key verdict since until limit execute] {
+        /// ids from `dead list`
+        #[argh(positional)]
+        ids: Vec<DeadId>,
+    }
+}
+
+const LISTED: &[&str] =
+    &["id", "source", "tenant", "topic", "class", "owner", "last_error", "retryable", "next_step"];
+const PREVIEWED: &[&str] = &["id", "tenant", "topic", "event_time", "object", "class", "would"];
+
+impl Dead {
+    pub fn run(self) -> Outcome {
+        match self.action {
+            Action::List(list) => list.run(),
+            Action::Retry(retry) => retry.run(),
+            Action::Resolve(resolve) => resolve.run(),
+        }
+    }
+}
+
+impl List {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        print(&engine, &select(&engine, &[], self.filter(&engine, LIST_LIMIT)?)?, false, self.json)
+    }
+}
+
+impl Retry {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let selection = select(&engine, &self.ids, self.filter(&engine, None)?)?;
+        let Some(operator) = self.operator()? else {
+            return print(&engine, &selection, true, self.json).inspect(|_| note_preview());
+        };
+        let bar = progress(None)?.with_message("retrying");
+        let summary = engine.retry_dead(&selection, &operator, |count| bar.inc(count as u64));
+        bar.finish_and_clear();
+        summarize(summary?, self.json)
+    }
+}
+
+impl Resolve {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let selection = select(&engine, &self.ids, self.filter(&engine, None)?)?;
+        let Some(operator) = self.operator()? else {
+            return print(&engine, &selection, false, self.json).inspect(|_| note_preview());
+        };
+        require_choice(&selection.filter, !self.ids.is_empty())?;
+        let bar = progress(None)?.with_message("resolving");
+        let summary = engine.resolve_dead(&selection, &operator, |count| bar.inc(count as u64));
+        bar.finish_and_clear();
+        summarize(summary?, self.json)
+    }
+}
+
+fn select(engine: &Engine, ids: &[DeadId], filter: Filter) -> anyhow::Result<DeadSelection> {
+    let selection = DeadSelection { ids: ids.to_vec(), filter };
+    engine.check_dead_ids(&selection)?;
+    Ok(selection)
+}
+
+fn print(engine: &Engine, selection: &DeadSelection, previews_retry: bool, json: bool) -> Outcome {
+    let (mut list, mut shown) =
+        (output::List::new(json, if previews_retry { PREVIEWED } else { LISTED }), 0);
+    engine.dead_letters(selection, previews_retry, |letter| {
+        shown += 1;
+        list.add(letter)
+    })?;
+    list.end("No dead letter matches.")?;
+    note_limit(shown, selection.filter.limit);
+    DONE
+}
+
+fn summarize(summary: DeadSummary, json: bool) -> Outcome {
+    if json {
+        return say_json(&summary).and(DONE);
+    }
+    let DeadSummary { retried, resolved, unchanged, left } = summary;
+    say(&format!(
+        "{retried} retried, {resolved} resolved, {unchanged} unchanged. Dead letters left: {left}."
+    ))
+    .and(DONE)
+}

@@ -1,0 +1,172 @@
+//! The flags that commands share, spelled once.
+
+use std::path::Path;
+
+use anyhow::Context;
+use hookledger_core::Verdict;
+use hookledger_engine::config::Config;
+use hookledger_engine::operate::Operator;
+use hookledger_engine::time::{now_ms, parse_moment_ms};
+use hookledger_engine::{Engine, Filter};
+
+/// How many lines a list has unless `--limit` says otherwise.
+pub const LIST_LIMIT: Option<usize> = Some(100);
+
+/// Declares a command with `--config`, `--json`, its own fields, and the shared flags named in
+/// brackets. Filters add `self.filter(..)`, and `execute` adds `self.operator()`.
+macro_rules! command {
+    ($(#[$($meta:tt)*])* pub struct $name:ident [$($flag:ident)*] { $($own:tt)* }) => {
+        command!(@ [$(#[$($meta)*])*] $name [] { $($own)* } $($flag)*);
+    };
+    (@ $meta:tt $name:ident [$($seen:ident)*] { $($fields:tt)* } execute $($rest:ident)*) => {
+        impl $name {
+            /// Who is acting and why, or `None` for a preview.
+            fn operator(&self) -> anyhow::Result<Option<hookledger_engine::operate::Operator>> {
+                self.execute.then(|| $crate::flags::executing(self.reason.as_deref())).transpose()
+            }
+        }
+        command!(@ $meta $name [$($seen)*] { $($fields)*
+            /// make the change, and not only preview it
+            #[argh(switch)] execute: bool,
+            /// why, for the audit trail; --execute needs it
+            #[argh(option)] reason: Option<String>,
+        } $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt source $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields source String " only this source" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt tenant $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields tenant String " only this tenant" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt topic $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields topic String " only this topic; * matches any text" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt route $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields route String " only this route" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt key $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields key String " only what the secret of this name verified" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt verdict $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields verdict String " only this verdict" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt since $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields since String " from this time, date or age, such as 2h" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt until $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields until String " before this time, date or age" $($rest)*);
+    };
+    (@ $meta:tt $name:ident $seen:tt $fields:tt limit $($rest:ident)*) => {
+        command!(+ $meta $name $seen $fields limit usize " at most this many; 0 for all" $($rest)*);
+    };
+    (+ $meta:tt $name:ident [$($seen:ident)*] { $($fields:tt)* } $flag:ident $type:ident $doc:tt $($rest:ident)*) => {
+        command!(@ $meta $name [$($seen)* $flag] {
+            $($fields)* #[doc = $doc] #[argh(option)] $flag: Option<$type>,
+        } $($rest)*);
+    };
+    (@ [$($meta:tt)*] $name:ident [] { $($fields:tt)* }) => {
+        #[derive(argh::FromArgs)]
+        $($meta)*
+        pub struct $name {
+            $($fields)*
+            /// the configuration file (default: hookledger.toml)
+            #[argh(option, default = "hookledger_engine::config::DEFAULT_FILE.into()")]
+            config: std::path::PathBuf,
+            /// print JSON: one object, or one a line for a list
+            #[argh(switch)]
+            json: bool,
+        }
+    };
+    (@ $meta:tt $name:ident [$($seen:ident)+] $fields:tt) => {
+        command!(@ $meta $name [] $fields);
+
+        impl $name {
+            fn filter(
+                &self,
+                engine: &hookledger_engine::Engine,
+                usual_limit: Option<usize>,
+            ) -> anyhow::Result<hookledger_engine::Filter> {
+                let mut flags = $crate::flags::FilterFlags::default();
+                $(flags.$seen.clone_from(&self.$seen);)+
+                flags.validate(&engine.config(), usual_limit)
+            }
+        }
+    };
+}
+
+/// The filters as they were typed.
+#[derive(Default)]
+pub struct FilterFlags {
+    pub source: Option<String>,
+    pub tenant: Option<String>,
+    pub topic: Option<String>,
+    pub route: Option<String>,
+    pub key: Option<String>,
+    pub verdict: Option<String>,
+    pub since: Option<String>,
+    pub until: Option<String>,
+    pub limit: Option<usize>,
+}
+
+impl FilterFlags {
+    pub fn validate(self, config: &Config, usual_limit: Option<usize>) -> anyhow::Result<Filter> {
+        let moment = |flag: &'static str, text: Option<String>| {
+            text.map(|text| {
+                parse_moment_ms(&text, now_ms()).map_err(anyhow::Error::msg).context(flag)
+            })
+            .transpose()
+        };
+        let verdict = |word: String| {
+            let words: Vec<_> = Verdict::ALL.iter().map(|verdict| verdict.as_str()).collect();
+            Verdict::from_word(&word.to_lowercase())
+                .with_context(|| format!("--verdict is one of: {}", words.join(", ")))
+        };
+        Ok(Filter {
+            tenant: self.tenant.map(|tenant| config.tenant_name(self.source.as_deref(), &tenant)),
+            source: self.source,
+            topic: self.topic,
+            route: self.route,
+            key: self.key,
+            verdict: self.verdict.map(verdict).transpose()?,
+            since_ms: moment("--since", self.since)?,
+            until_ms: moment("--until", self.until)?,
+            limit: self.limit.or(usual_limit).filter(|limit| *limit > 0),
+            ..Filter::default()
+        })
+    }
+}
+
+pub fn open(config: &Path) -> anyhow::Result<Engine> {
+    Ok(Engine::open(Config::load(config)?)?)
+}
+
+/// Who runs this command, for the audit trail.
+pub fn actor() -> String {
+    let user = std::env::var("SUDO_USER").or_else(|_| whoami::username());
+    format!(
+        "{}@{}",
+        user.as_deref().unwrap_or("unknown"),
+        whoami::hostname().as_deref().unwrap_or("unknown")
+    )
+}
+
+/// The operator of an action that needs no reason, and may be given one.
+pub fn operator(reason: Option<&str>) -> anyhow::Result<Operator> {
+    Ok(Operator::new(&actor(), reason.unwrap_or("none given"))?)
+}
+
+pub fn executing(reason: Option<&str>) -> anyhow::Result<Operator> {
+    operator(Some(
+        reason.context("--execute needs --reason TEXT, which goes into the audit trail")?,
+    ))
+}
+
+/// Refuses to act on everything by accident. A limit alone chooses nothing.
+pub fn require_choice(filter: &Filter, has_ids: bool) -> anyhow::Result<()> {
+    let chooses = has_ids || Filter { limit: None, ..filter.clone() } != Filter::default();
+    anyhow::ensure!(
+        chooses,
+        "give ids or a filter such as --source; this command never takes everything"
+    );
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! `hookledger`: a file for each command.
+
+#[macro_use]
+mod flags;
+mod output;
+#[path = "../spec/run.rs"]
+mod run;
+
+mod audit;
+mod check;
+mod dead;
+mod deliveries;
+mod init;
+mod objects;
+mod pause;
+mod send;
+mod serve;
+mod status;
+mod tail;
+
+use std::process::ExitCode;
+
+/// Receive webhooks: verify, store, deduplicate, order and forward them.
+#[derive(argh::FromArgs)]
+#[argh(note = "Exit 0 is success, 1 a finding and 2 an error. Start with `hookledger serve`.")]
+struct Hookledger {
+    /// print the version
+    #[argh(switch)]
+    version: bool,
+    #[argh(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(argh::FromArgs)]
+#[argh(subcommand)]
+enum Command {
+    Init(init::Init),
+    Check(check::Check),
+    Serve(serve::Serve),
+    Send(send::Send),
+    Status(status::Status),
+    Tail(tail::Tail),
+    Deliveries(deliveries::Deliveries),
+    Objects(objects::Objects),
+    Dead(dead::Dead),
+    Pause(pause::Pause),
+    Resume(pause::Resume),
+    Audit(audit::Audit),
+}
+
+/// Success or a finding. Errors become exit 2 in one place.
+type Outcome = anyhow::Result<ExitCode>;
+
+const DONE: Outcome = Ok(ExitCode::SUCCESS);
+const FINDING: Outcome = Ok(ExitCode::FAILURE);
+
+fn main() -> ExitCode {
+    run::run(|flags: Hookledger| match flags.command {
+        _ if flags.version => {
+            output::say(&format!("hookledger {}", hookledger_engine::PROGRAM)).and(DONE)
+        }
+        None => anyhow::bail!("name a command; `hookledger --help` lists them"),
+        Some(Command::Init(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Serve(command)) => command.run(),
+        Some(Command::Send(command)) => command.run(),
+        Some(Command::Status(command)) => command.run(),
+        Some(Command::Tail(command)) => command.run(),
+        Some(Command::Deliveries(command)) => command.run(),
+        Some(Command::Objects(command)) => command.run(),
+        Some(Command::Dead(command)) => command.run(),
+        Some(Command::Pause(command)) => command.run(),
+        Some(Command::Resume(command)) => command.run(),
+        Some(Command::Audit(command)) => command.run(),
+    })
+}

@@ -1,0 +1,135 @@
+use hookledger_engine::Filter;
+use hookledger_engine::operate::Settlement;
+
+use crate::flags::{LIST_LIMIT, open};
+use crate::output::{self, fields, note_limit, note_preview, plain, say, say_json, section};
+use crate::{DONE, Outcome};
+
+/// List objects, show one's timeline, or settle one.
+#[derive(argh::FromArgs)]
+#[argh(subcommand, name = "objects")]
+pub struct Objects {
+    #[argh(subcommand)]
+    action: Action,
+}
+
+#[derive(argh::FromArgs)]
+#[argh(subcommand)]
+enum Action {
+    List(List),
+    Show(Show),
+    Settle(Settle),
+}
+
+command! {
+    /// List objects, the latest to appear first.
+    #[argh(subcommand, name = "list")]
+    pub struct List [source tenant since until limit] {
+        /// only this kind, such as order
+        #[argh(option)]
+        kind: Option<String>,
+        /// only those whose events cannot decide their state
+        #[argh(switch)]
+        unsettled: bool,
+    }
+}
+
+command! {
+    /// Show an object and its timeline.
+    #[argh(subcommand, name = "show")]
+    pub struct Show [source tenant] {
+        /// such as order
+        #[argh(positional)]
+        kind: String,
+        /// the provider's id
+        #[argh(positional)]
+        id: String,
+    }
+}
+
+command! {
+    /// Settle an object that its events cannot decide. With no choice, its shown state stands.
+    #[argh(subcommand, name = "settle")]
+    pub struct Settle [source tenant execute] {
+        /// such as order
+        #[argh(positional)]
+        kind: String,
+        /// the provider's id
+        #[argh(positional)]
+        id: String,
+        /// the delivery in its timeline whose event is right
+        #[argh(option)]
+        delivery: Option<i64>,
+        /// the status that is right
+        #[argh(option)]
+        status: Option<String>,
+    }
+}
+
+const TIMELINE: &[&str] = &["id", "received_at", "topic", "version", "status", "verdict", "reason"];
+
+impl Objects {
+    pub fn run(self) -> Outcome {
+        match self.action {
+            Action::List(list) => list.run(),
+            Action::Show(show) => show.run(),
+            Action::Settle(settle) => settle.run(),
+        }
+    }
+}
+
+impl List {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let filter = Filter {
+            kind: self.kind.clone(),
+            unsettled: self.unsettled,
+            ..self.filter(&engine, LIST_LIMIT)?
+        };
+        let columns =
+            &["source", "tenant", "kind", "id", "version", "status", "deleted", "unsettled"];
+        let mut list = output::List::new(self.json, columns);
+        let shown = engine.list_objects(&filter, |line| list.add(line))?;
+        list.end("No object matches.")?;
+        note_limit(shown, filter.limit);
+        DONE
+    }
+}
+
+impl Show {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let scope = Filter { kind: Some(self.kind.clone()), ..self.filter(&engine, None)? };
+        let detail = engine.object(engine.find_object(&self.id, &scope)?.row)?;
+        if self.json {
+            return say_json(&detail).and(DONE);
+        }
+        fields(&detail.line)?;
+        section("Timeline", TIMELINE, &detail.timeline).and(DONE)
+    }
+}
+
+impl Settle {
+    fn run(self) -> Outcome {
+        let (engine, operator) = (open(&self.config)?, self.operator()?);
+        let scope = Filter { kind: Some(self.kind.clone()), ..self.filter(&engine, None)? };
+        let row = engine.find_object(&self.id, &scope)?.row;
+        let choice = Settlement { delivery: self.delivery, status: self.status };
+        let settled = engine.settle(row, &choice, operator.as_ref())?;
+        if self.json {
+            say_json(&settled)?;
+        } else {
+            let verb = if operator.is_some() { "is" } else { "would be" };
+            let status = settled.after.status.as_deref().unwrap_or("none");
+            say(&plain(&format!(
+                "{} {} {verb} settled with the status {status}.",
+                self.kind, self.id
+            )))?;
+            section("Timeline", TIMELINE, &engine.object(row)?.timeline)?;
+        }
+        if operator.is_none() {
+            note_preview();
+        }
+        DONE
+    }
+}

@@ -1,0 +1,55 @@
+use hookledger_engine::Filter;
+
+use crate::flags::{open, operator};
+use crate::output::{List, plain, say, say_json};
+use crate::{DONE, Outcome};
+
+command! {
+    /// Hold the matching work while ingress goes on. With no filter, all of it.
+    #[argh(subcommand, name = "pause")]
+    pub struct Pause [source tenant topic route key] {
+        /// why, for the audit trail
+        #[argh(option)]
+        reason: Option<String>,
+    }
+}
+
+command! {
+    /// End the matching pauses. With no id or filter, all of them.
+    #[argh(subcommand, name = "resume")]
+    pub struct Resume [source tenant topic route key] {
+        /// ids of pauses, from `status`
+        #[argh(positional)]
+        ids: Vec<i64>,
+        /// why, for the audit trail
+        #[argh(option)]
+        reason: Option<String>,
+    }
+}
+
+impl Pause {
+    pub fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let pause =
+            engine.pause(&self.filter(&engine, None)?, &operator(self.reason.as_deref())?)?;
+        if self.json {
+            return say_json(&pause).and(DONE);
+        }
+        say(&format!("Paused {}. To go on: hookledger resume {}", plain(&pause.scope), pause.id))
+            .and(DONE)
+    }
+}
+
+impl Resume {
+    pub fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let which = Filter { ids: self.ids.clone(), ..self.filter(&engine, None)? };
+        let ended = engine.resume(&which, &operator(self.reason.as_deref())?)?;
+        if !self.json && !ended.is_empty() {
+            say("Resumed")?;
+        }
+        let mut list = List::new(self.json, &["id", "scope", "since", "actor", "reason"]);
+        ended.iter().try_for_each(|pause| list.add(pause))?;
+        list.end("Nothing was paused.").and(DONE)
+    }
+}

@@ -1,0 +1,133 @@
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use bytes::Bytes;
+use hookledger_engine::config::{Address, Config, Url};
+use hookledger_engine::day::Day;
+use hookledger_engine::provider::SampleOptions;
+use hookledger_engine::time::now_ms;
+use hookledger_http::client::BlockingClient;
+use http::{HeaderMap, Request, Response};
+use serde_json::json;
+
+use crate::output::{plain, say, say_json};
+use crate::{DONE, FINDING, Outcome};
+
+command! {
+    /// Sign a test delivery as its provider would, and POST it. A refusal is exit 1.
+    #[argh(subcommand, name = "send")]
+    pub struct Send [] {
+        /// the source to send to
+        #[argh(positional)]
+        source: String,
+        /// a file with the body, sent exactly as it is (default: a small example)
+        #[argh(positional)]
+        file: Option<PathBuf>,
+        /// the topic
+        #[argh(option)]
+        topic: Option<String>,
+        /// the shop or account
+        #[argh(option)]
+        tenant: Option<String>,
+        /// the delivery id (default: a new one)
+        #[argh(option)]
+        delivery_id: Option<String>,
+        /// the event id (default: a new one)
+        #[argh(option)]
+        event_id: Option<String>,
+        /// the provider's API version
+        #[argh(option)]
+        api_version: Option<String>,
+        /// the name of the secret to sign with (default: the first valid one)
+        #[argh(option)]
+        key: Option<String>,
+        /// where to send it (default: the source on the configured `listen`)
+        #[argh(option)]
+        url: Option<String>,
+        /// send a day of 41 deliveries with duplicates, late events and forgeries
+        #[argh(switch)]
+        day: bool,
+    }
+}
+
+impl Send {
+    pub fn run(self) -> Outcome {
+        let config = Config::load(&self.config)?;
+        let source = config.source(&self.source)?;
+        let post = self.poster(&config)?;
+        if self.day {
+            let mut statuses = BTreeMap::<u16, usize>::new();
+            for delivery in Day::for_source(source, now_ms().unsigned_abs() / 1000)?.deliveries {
+                *statuses
+                    .entry(post(delivery.headers(), delivery.body.into())?.status().as_u16())
+                    .or_default() += 1;
+            }
+            let (sent, accepted) =
+                (statuses.values().sum::<usize>(), statuses.get(&200).copied().unwrap_or(0));
+            match self.json {
+                true => {
+                    say_json(&json!({ "sent": sent, "accepted": accepted, "statuses": statuses }))?
+                }
+                false => say(&format!(
+                    "Sent {sent} deliveries: {accepted} accepted, {} refused. See `hookledger status`.",
+                    sent - accepted
+                ))?,
+            }
+            return if accepted > 0 { DONE } else { FINDING };
+        }
+        let options = SampleOptions {
+            body: self.file.as_ref().map(|file| read(file, config.max_body)).transpose()?,
+            topic: self.topic,
+            tenant: self.tenant,
+            delivery_id: self.delivery_id,
+            event_id: self.event_id,
+            api_version: self.api_version,
+            key: self.key,
+        };
+        let sample = source.sample(options, now_ms(), fastrand::u32(100_000..))?;
+        let answer = post(sample.headers, sample.body)?;
+        let text = String::from_utf8_lossy(answer.body());
+        match self.json {
+            true => say_json(&json!({ "status": answer.status().as_u16(), "body": text }))?,
+            false => say(&format!("{} {}", answer.status(), plain(text.trim())))?,
+        }
+        if answer.status().is_success() { DONE } else { FINDING }
+    }
+
+    fn poster(
+        &self,
+        config: &Config,
+    ) -> anyhow::Result<impl Fn(HeaderMap, Bytes) -> anyhow::Result<Response<Bytes>> + use<>> {
+        let scheme = if config.tls.is_some() { "https" } else { "http" };
+        let own =
+            format!("{scheme}://{}/hooks/{}", Address(config.listen).reachable(), self.source);
+        let url = Url::try_from(self.url.clone().unwrap_or(own))
+            .map_err(anyhow::Error::msg)
+            .context("--url")?;
+        // Our own certificate names the public host, not the address that we listen on.
+        let pinned = config
+            .tls
+            .as_ref()
+            .filter(|_| self.url.is_none())
+            .map(|tls| config.folder.join(&tls.cert));
+        let client = BlockingClient::new(pinned.as_deref())?;
+        Ok(move |headers, body| {
+            let mut request = Request::post(&url.0).body(body)?;
+            *request.headers_mut() = headers;
+            let answer = client.send(request, Duration::from_secs(30), 4096);
+            answer
+                .map_err(|cause| anyhow::anyhow!("{url}: {cause}; is `hookledger serve` running?"))
+        })
+    }
+}
+
+/// One byte past the limit is enough to be refused, so no more is read.
+fn read(file: &PathBuf, max_bytes: usize) -> anyhow::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    let read = std::fs::File::open(file)
+        .and_then(|opened| opened.take(max_bytes as u64 + 1).read_to_end(&mut body));
+    read.with_context(|| format!("cannot read {}", file.display())).and(Ok(body))
+}

@@ -1,0 +1,69 @@
+use std::path::Path;
+
+use hookledger_engine::Engine;
+use hookledger_engine::config::{Address, Config, DEFAULT_FILE, init};
+use hookledger_engine::time::now_ms;
+use hookledger_http::Listening;
+use serde_json::json;
+use tracing::Level;
+
+use crate::flags::actor;
+use crate::output::say;
+use crate::{DONE, Outcome};
+
+command! {
+    /// Receive, process and forward. With no configuration, it runs init first.
+    #[argh(subcommand, name = "serve")]
+    pub struct Serve [] {
+        /// error, warn, info (the default) or debug
+        #[argh(option, default = "Level::INFO")]
+        log: Level,
+    }
+}
+
+impl Serve {
+    pub fn run(self) -> Outcome {
+        if !self.config.exists() {
+            eprintln!("{}", crate::init::describe(&init(&self.config, "generic")?));
+        }
+        let engine = Engine::open(Config::load(&self.config)?)?;
+        let (config, database) = (engine.config(), engine.store().location().to_string());
+        let _logs = hookledger_http::logging::start(self.log);
+        config.warnings(now_ms()).iter().for_each(|warning| tracing::warn!(warning));
+        hookledger_http::serve(engine, &self.config, &actor(), |listening| {
+            // Serving matters more than whether anyone reads this.
+            drop(say(&greeting(&config, &database, listening, &self.config, self.json)));
+        })?;
+        DONE
+    }
+}
+
+fn greeting(
+    config: &Config,
+    database: &str,
+    listening: &Listening,
+    file: &Path,
+    json: bool,
+) -> String {
+    let scheme = if config.tls.is_some() { "https" } else { "http" };
+    let ingress = format!("{scheme}://{}", Address(listening.ingress).reachable());
+    let admin = listening.admin.map(|address| format!("http://{}", Address(address).reachable()));
+    if json {
+        return json!({ "ingress": ingress, "admin": admin, "database": database }).to_string();
+    }
+    let mut lines: Vec<_> =
+        config.sources.keys().map(|name| format!("Receiving at  {ingress}/hooks/{name}")).collect();
+    lines.extend(admin.map(|admin| format!("Console at    {admin}/")));
+    lines.push(format!("Storing in    {database}"));
+    let program = std::env::args().next().unwrap_or_default();
+    let flag = if file == Path::new(DEFAULT_FILE) {
+        String::new()
+    } else {
+        format!(" --config {}", file.display())
+    };
+    let first = config.sources.keys().next();
+    lines.extend(
+        first.map(|name| format!("Try it in another terminal:\n  {program} send {name}{flag}")),
+    );
+    lines.join("\n")
+}

@@ -1,0 +1,52 @@
+use hookledger_engine::time::format_duration;
+use hookledger_engine::view::Counts;
+
+use crate::flags::open;
+use crate::output::{say, say_json, section};
+use crate::{DONE, Outcome};
+
+command! {
+    /// Show the counts, the queue's age, the keys in use and the alerts.
+    #[argh(subcommand, name = "status")]
+    pub struct Status [source tenant] {}
+}
+
+impl Status {
+    pub fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let status = engine.status(&self.filter(&engine, None)?)?;
+        if self.json {
+            return say_json(&status).and(DONE);
+        }
+        say(&format!("Deliveries  {}", in_words(&status.deliveries)))?;
+        say(&format!("Rejected    {}", in_words(&status.rejected)))?;
+        say(&format!("Jobs        {}", in_words(&status.jobs)))?;
+        let queue = status.queue.oldest_age_ms.map(|age_ms| {
+            format!(
+                "the oldest has waited {}; {} held by a pause",
+                format_duration(age_ms),
+                status.queue.held
+            )
+        });
+        say(&format!("Queue       {}", queue.as_deref().unwrap_or("empty")))?;
+        say(&format!("Unsettled   {} objects", status.unsettled))?;
+        section(
+            "Keys",
+            &["source", "tenant", "name", "deliveries", "last_used_at", "expires_at"],
+            &status.keys,
+        )?;
+        section("Paused", &["id", "scope", "since", "actor", "reason"], &status.pauses)?;
+        section("Failing routes", &["route", "tenant", "down"], &status.failing)?;
+        DONE
+    }
+}
+
+fn in_words(counts: &Counts) -> String {
+    let words: Vec<_> = counts
+        .0
+        .iter()
+        .filter(|(_, count)| *count != 0)
+        .map(|(name, count)| format!("{count} {name}"))
+        .collect();
+    if words.is_empty() { "none".into() } else { words.join(", ") }
+}

@@ -1,0 +1,143 @@
+//! Sends claimed jobs to the app. One thread talks to the engine; the requests are tasks.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use hookledger_engine::forward::{Finished, Outgoing, Room};
+use http::HeaderMap;
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+
+use crate::client::Client;
+use crate::node::{AFTER_FAILURE, Node, POLL};
+
+/// What one node has in flight over all routes and tenants.
+pub(crate) const ROOM: Room = Room { requests: 2048, bytes: 32 << 20 };
+/// How much of an answer is recorded, and how much is read so that its connection can be reused.
+const RECORDED_BYTES: usize = 512;
+const READ_BYTES: usize = 64 << 10;
+/// How long requests in flight may take once we are told to stop. Their leases cover the rest.
+const FINISHING: Duration = Duration::from_secs(5);
+
+pub(crate) struct Forwarder {
+    node: Arc<Node>,
+    client: Client,
+    runtime: Handle,
+    state: Mutex<State>,
+}
+
+struct State {
+    room: Room,
+    finished: Vec<Finished>,
+}
+
+impl Forwarder {
+    pub(crate) fn new(node: Arc<Node>, client: Client, runtime: Handle) -> Arc<Self> {
+        Arc::new(Self {
+            node,
+            client,
+            runtime,
+            state: Mutex::new(State { room: ROOM, finished: Vec::new() }),
+        })
+    }
+
+    pub(crate) fn run(self: Arc<Self>) {
+        let signal = &self.node.forwarder;
+        let (mut finished, mut give_up_at) = (Vec::new(), None);
+        loop {
+            let mut room = {
+                let mut state = self.state.lock();
+                finished.append(&mut state.finished);
+                state.room
+            };
+            if signal.is_stopped() {
+                let is_done = room.requests == ROOM.requests && finished.is_empty();
+                if is_done || Instant::now() > *give_up_at.get_or_insert(Instant::now() + FINISHING)
+                {
+                    return;
+                }
+                room.requests = 0;
+            }
+            if finished.is_empty() && room.requests == 0 {
+                signal.wait(POLL);
+                continue;
+            }
+            match self.node.engine.dispatch(&finished, room, fastrand::u64(..)) {
+                Ok(dispatched) => {
+                    // What is due and yet was not claimed may be in another node's hands.
+                    let least = Duration::from_millis(
+                        (finished.is_empty() && dispatched.outgoing.is_empty()).into(),
+                    );
+                    let idle = dispatched
+                        .idle_ms
+                        .map_or(POLL, |ms| Duration::from_millis(ms.unsigned_abs()));
+                    dispatched.outgoing.into_iter().for_each(|outgoing| self.start(outgoing));
+                    finished = dispatched.unsendable;
+                    if finished.is_empty() {
+                        signal.wait(idle.clamp(least, POLL));
+                    }
+                }
+                Err(error) => {
+                    tracing::error!(%error, "cannot claim or settle jobs");
+                    std::thread::sleep(AFTER_FAILURE);
+                }
+            }
+        }
+    }
+
+    fn start(self: &Arc<Self>, outgoing: Outgoing) {
+        let bytes = outgoing.request.body().len() as i64;
+        {
+            let room = &mut self.state.lock().room;
+            (room.requests, room.bytes) = (room.requests - 1, room.bytes - bytes);
+        }
+        let forwarder = self.clone();
+        self.runtime.spawn(async move {
+            let finished = attempt(&forwarder.client, outgoing).await;
+            let mut state = forwarder.state.lock();
+            state.room =
+                Room { requests: state.room.requests + 1, bytes: state.room.bytes + bytes };
+            state.finished.push(finished);
+            forwarder.node.forwarder.wake();
+        });
+    }
+}
+
+async fn attempt(client: &Client, mut outgoing: Outgoing) -> Finished {
+    let (began, timeout) =
+        (Instant::now(), Duration::from_millis(outgoing.timeout_ms.unsigned_abs()));
+    let result = client.send(std::mem::take(&mut outgoing.request), timeout, READ_BYTES).await;
+    let took_ms = began.elapsed().as_millis() as i64;
+    let finished = match result {
+        Ok(answer) => {
+            let start = &answer.body()[..answer.body().len().min(RECORDED_BYTES)];
+            outgoing.answered(
+                answer.status().as_u16(),
+                retry_after_ms(answer.headers()),
+                start,
+                took_ms,
+            )
+        }
+        Err(cause) => outgoing.unanswered(cause, took_ms),
+    };
+    let Outgoing { delivery, route, lease, .. } = outgoing;
+    tracing::info!(
+        delivery,
+        route,
+        job = lease.job,
+        attempt = lease.fence,
+        outcome = finished.outcome,
+        took_ms,
+        "attempted"
+    );
+    finished
+}
+
+/// `Retry-After`, in seconds or as a date.
+pub(crate) fn retry_after_ms(headers: &HeaderMap) -> Option<i64> {
+    let text = headers.get(http::header::RETRY_AFTER)?.to_str().ok()?.trim();
+    let until_date =
+        || httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok();
+    let wait = text.parse().ok().map(Duration::from_secs).or_else(until_date)?;
+    Some(wait.as_millis().try_into().unwrap_or(i64::MAX))
+}

@@ -1,0 +1,109 @@
+//! The one thread that commits deliveries. Those that wait together share a commit.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use hookledger_engine::ingress::Accepted;
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+
+use super::body::Memory;
+use super::health::Health;
+use crate::listener::MAX_CONNECTIONS;
+use crate::node::{Node, POLL};
+use crate::signal::Signal;
+
+/// A commit takes no more deliveries once it has this many bytes.
+const COMMIT_BYTES: i64 = 4 << 20;
+
+#[derive(Default)]
+pub(super) struct Writer {
+    waiting: Mutex<VecDeque<Waiting>>,
+    pub signal: Signal,
+}
+
+struct Waiting {
+    accepted: Accepted,
+    /// By now its sender has been told to try again.
+    deadline: Instant,
+    /// Dropped unsent if the commit fails.
+    committed: oneshot::Sender<()>,
+    _memory: Memory,
+}
+
+impl AsRef<Accepted> for Waiting {
+    fn as_ref(&self) -> &Accepted {
+        &self.accepted
+    }
+}
+
+impl Writer {
+    /// Returns `true` only once the delivery is on disk.
+    pub(super) async fn commit(
+        &self,
+        accepted: Accepted,
+        memory: Memory,
+        deadline: Instant,
+    ) -> bool {
+        let (committed, confirmation) = oneshot::channel();
+        {
+            let mut waiting = self.waiting.lock();
+            if waiting.len() >= MAX_CONNECTIONS {
+                return false;
+            }
+            waiting.push_back(Waiting { accepted, deadline, committed, _memory: memory });
+        }
+        self.signal.wake();
+        matches!(tokio::time::timeout_at(deadline.into(), confirmation).await, Ok(Ok(())))
+    }
+
+    pub(super) fn run(&self, node: &Node, health: &Health) {
+        loop {
+            let mut batch = Vec::new();
+            self.fill(&mut batch);
+            if batch.is_empty() {
+                if self.signal.is_stopped() {
+                    return;
+                }
+                self.signal.wait(POLL);
+                continue;
+            }
+            let result = node.engine.accept(&mut batch, |batch| self.fill(batch));
+            health.note_commit(result.is_ok());
+            match result {
+                Ok(ids) => confirm(batch, ids),
+                Err(error) => {
+                    tracing::error!(%error, deliveries = batch.len(), "cannot commit; answering 503")
+                }
+            }
+            node.processor.wake();
+        }
+    }
+
+    fn fill(&self, batch: &mut Vec<Waiting>) {
+        let mut bytes: i64 = batch.iter().map(|item| item.accepted.arrival().length).sum();
+        let mut waiting = self.waiting.lock();
+        while let Some(next) = waiting.pop_front_if(|_| bytes < COMMIT_BYTES) {
+            bytes += next.accepted.arrival().length;
+            batch.push(next);
+        }
+        let now = Instant::now();
+        batch.retain(|item| now < item.deadline);
+    }
+}
+
+fn confirm(batch: Vec<Waiting>, ids: Vec<i64>) {
+    // Every answer goes out before any line is logged. A sender may have hung up by now.
+    let answered: Vec<_> =
+        batch.into_iter().map(|item| (item.committed.send(()), item.accepted)).collect();
+    for (delivery, (_, accepted)) in ids.into_iter().zip(answered) {
+        let arrival = accepted.arrival();
+        tracing::info!(
+            delivery,
+            source = arrival.source,
+            key = arrival.key_name,
+            bytes = arrival.length,
+            "accepted"
+        );
+    }
+}

@@ -1,0 +1,37 @@
+//! hookledger's network side, on hyper and tokio. It holds no SQL and reaches no verdict.
+//!
+//! This crate is a part of the `hookledger` program, and not an interface for other programs.
+//! Sockets are async. The engine blocks, so it is called from threads of its own.
+
+#![doc(hidden)]
+
+pub mod client;
+pub mod logging;
+
+mod answer;
+mod forwarder;
+mod ingress;
+mod listener;
+mod node;
+mod sender;
+mod serve;
+mod signal;
+mod tls;
+
+pub use sender::serve_day;
+pub use serve::{Listening, receive, serve};
+pub use tls::check_tls;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Engine(#[from] hookledger_engine::Error),
+    #[error("cannot listen on {address}: {cause}; stop what uses it, or choose another address")]
+    Listen { address: std::net::SocketAddr, cause: std::io::Error },
+    #[error("{0}")]
+    Setup(String),
+    #[error("cannot start: {0}")]
+    System(#[from] std::io::Error),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,117 @@
+//! Accepting connections, within bounds that strangers cannot push.
+
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use http::Request;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::{GracefulShutdown, Watcher};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::{Semaphore, watch};
+use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
+
+use crate::answer::Answer;
+use crate::{Error, Result};
+
+/// Further connections wait in the kernel's backlog.
+pub(crate) const MAX_CONNECTIONS: usize = 4096;
+/// The most that a request's line and headers may take. More gets 431.
+const MAX_HEAD_BYTES: usize = 32 << 10;
+/// A new connection has this long for its handshake, and again for its first request's headers.
+const FIRST_REQUEST: Duration = Duration::from_secs(10);
+/// Longer than the minute for which load balancers keep an idle connection.
+const NEXT_REQUEST: Duration = Duration::from_secs(75);
+/// How long the requests in hand may take once we are told to stop.
+const FINISHING: Duration = Duration::from_secs(10);
+
+/// What one port serves.
+pub(crate) trait Site: Send + Sync + 'static {
+    fn answer(self: Arc<Self>, request: Request<Incoming>) -> impl Future<Output = Answer> + Send;
+
+    fn tls(&self) -> Option<TlsAcceptor> {
+        None
+    }
+}
+
+pub(crate) fn bind(address: SocketAddr) -> Result<TcpListener> {
+    let listen = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+        socket.set_reuseaddr(true)?;
+        socket.set_nodelay(true)?;
+        socket.bind(address)?;
+        socket.listen(MAX_CONNECTIONS as u32)
+    };
+    listen().map_err(|cause| Error::Listen { address, cause })
+}
+
+/// Serves until `stop` changes or closes, and then finishes the requests in hand.
+pub(crate) async fn listen(
+    listener: TcpListener,
+    site: Arc<impl Site>,
+    mut stop: watch::Receiver<()>,
+) {
+    let (slots, graceful) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
+    loop {
+        let next = async { (slots.clone().acquire_owned().await, listener.accept().await) };
+        let (slot, accepted) = tokio::select! {
+            next = next => next,
+            _ = stop.changed() => break,
+        };
+        let stream = match accepted {
+            Ok((stream, _)) => stream,
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                sleep(Duration::from_millis(100)).await;
+                continue;
+            }
+        };
+        let (site, watcher) = (site.clone(), graceful.watcher());
+        tokio::spawn(async move {
+            match site.tls() {
+                None => converse(stream, site, watcher).await,
+                Some(tls) => {
+                    if let Ok(Ok(stream)) = timeout(FIRST_REQUEST, tls.accept(stream)).await {
+                        converse(stream, site, watcher).await;
+                    }
+                }
+            }
+            drop(slot);
+        });
+    }
+    drop(listener);
+    if timeout(FINISHING, graceful.shutdown()).await.is_err() {
+        tracing::warn!("some requests were still arriving at shutdown, and got no answer");
+    }
+}
+
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    site: Arc<impl Site>,
+    watcher: Watcher,
+) {
+    let has_asked = AtomicBool::new(false);
+    let service = hyper::service::service_fn(|request| {
+        has_asked.store(true, Ordering::Relaxed);
+        let answer = site.clone().answer(request);
+        async { Ok::<_, Infallible>(answer.await) }
+    });
+    let mut http = http1::Builder::new();
+    // Some senders close their side as soon as the request is out, and still want the answer.
+    http.timer(TokioTimer::new())
+        .header_read_timeout(NEXT_REQUEST)
+        .max_buf_size(MAX_HEAD_BYTES)
+        .half_close(true);
+    let mut connection =
+        std::pin::pin!(watcher.watch(http.serve_connection(TokioIo::new(stream), service)));
+    if timeout(FIRST_REQUEST, &mut connection).await.is_err() && has_asked.load(Ordering::Relaxed) {
+        // A connection that breaks is the sender's to retry.
+        drop(connection.await);
+    }
+}

@@ -1,0 +1,38 @@
+//! The server that hands out a day of signed deliveries.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use hookledger_engine::day::{Day, EVENTS};
+use http::{Method, Request, StatusCode};
+use hyper::body::Incoming;
+use serde_json::json;
+
+use crate::Result;
+use crate::answer::{self, Answer};
+use crate::listener::Site;
+use crate::serve::Server;
+
+/// Serves `/health` and `/deliveries` until SIGTERM or SIGINT.
+pub fn serve_day(day: Day, address: SocketAddr, announce: impl FnOnce(SocketAddr)) -> Result<()> {
+    let mut server = Server::new()?;
+    let address = server.listen(address, Arc::new(day))?;
+    server.run(|| announce(address), || {}, || {})
+}
+
+impl Site for Day {
+    async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Answer {
+        let (status, body) = match (request.method(), request.uri().path()) {
+            (&Method::GET, "/health") => (
+                StatusCode::OK,
+                json!({ "ok": true, "events": EVENTS, "deliveries": self.deliveries.len() }),
+            ),
+            (&Method::GET, "/deliveries") => (StatusCode::OK, json!(*self)),
+            (_, "/health" | "/deliveries") => {
+                (StatusCode::METHOD_NOT_ALLOWED, json!({ "error": "use GET" }))
+            }
+            _ => (StatusCode::NOT_FOUND, json!({ "error": "try /health or /deliveries" })),
+        };
+        answer::json(status, format!("{body}\n"))
+    }
+}

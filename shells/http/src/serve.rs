@@ -1,0 +1,157 @@
+//! Starting a server, reloading it and stopping it.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use hookledger_engine::Engine;
+use hookledger_engine::config::Config;
+use hookledger_engine::operate::Operator;
+use tokio::runtime::Runtime;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
+
+use crate::Result;
+use crate::client::Client;
+use crate::forwarder::{Forwarder, ROOM};
+use crate::ingress::{Ingress, Paths};
+use crate::listener::{MAX_CONNECTIONS, Site, bind, listen};
+use crate::node::{Node, spawn};
+
+/// How often a server looks for work that an ended pause still holds.
+const RELEASE_PERIOD: Duration = Duration::from_secs(2);
+
+/// Where a server has begun to listen.
+pub struct Listening {
+    pub ingress: SocketAddr,
+    pub admin: Option<SocketAddr>,
+}
+
+/// Receives, processes and forwards until SIGTERM or SIGINT. SIGHUP reads `config_file` again.
+pub fn serve(
+    engine: Engine,
+    config_file: &Path,
+    actor: &str,
+    announce: impl FnOnce(&Listening),
+) -> Result<()> {
+    let config = engine.config();
+    config.load_keys()?;
+    let node = Node::new(engine);
+    let mut server = Server::new()?;
+    let ingress = Ingress::start(&node, Paths::Hooks, &mut server.threads)?;
+    let listening =
+        Listening { ingress: server.listen(config.listen, ingress.clone())?, admin: None };
+    node.engine.audit_rules(&config, &Operator::new(actor, "the server was started")?)?;
+
+    let processor = node.clone();
+    let forwarder =
+        Forwarder::new(node.clone(), Client::new(None)?, server.runtime.handle().clone());
+    server.threads.extend([
+        spawn("processor", move || processor.process())?,
+        spawn("forwarder", move || forwarder.run())?,
+        node.every(RELEASE_PERIOD, "release", |node| Ok(node.engine.release_held()?))?,
+    ]);
+    let reload = || {
+        let loaded = Config::load(config_file).map_err(Into::into);
+        match loaded.and_then(|config| ingress.reload(config, actor)) {
+            Ok(()) => tracing::info!("reloaded the configuration"),
+            Err(error) => {
+                tracing::error!(%error, "cannot reload; the old configuration stays in force")
+            }
+        }
+    };
+    server.run(
+        || announce(&listening),
+        reload,
+        || {
+            ingress.stop();
+            node.stop();
+        },
+    )
+}
+
+/// Only receives, at `/webhook`, until SIGTERM or SIGINT.
+pub fn receive(
+    engine: Engine,
+    address: SocketAddr,
+    announce: impl FnOnce(SocketAddr),
+) -> Result<()> {
+    let node = Node::new(engine);
+    let mut server = Server::new()?;
+    let ingress = Ingress::start(&node, Paths::Webhook, &mut server.threads)?;
+    let address = server.listen(address, ingress.clone())?;
+    server.run(|| announce(address), || {}, || ingress.stop())
+}
+
+/// A runtime with its listeners, and the threads beside it.
+pub(crate) struct Server {
+    runtime: Runtime,
+    listeners: Vec<tokio::task::JoinHandle<()>>,
+    stop_listening: watch::Sender<()>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Server {
+    pub(crate) fn new() -> Result<Self> {
+        // The usual soft limit is 1024 files.
+        rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64 + u64::from(ROOM.requests))?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .max_blocking_threads(32)
+            .enable_all()
+            .build()?;
+        Ok(Self {
+            runtime,
+            listeners: Vec::new(),
+            stop_listening: watch::channel(()).0,
+            threads: Vec::new(),
+        })
+    }
+
+    pub(crate) fn listen(
+        &mut self,
+        address: SocketAddr,
+        site: Arc<impl Site>,
+    ) -> Result<SocketAddr> {
+        let _in_runtime = self.runtime.enter();
+        let listener = bind(address)?;
+        let address = listener.local_addr()?;
+        self.listeners.push(tokio::spawn(listen(listener, site, self.stop_listening.subscribe())));
+        Ok(address)
+    }
+
+    /// Runs until told to stop. The requests in hand are answered before `stop_threads` is called.
+    pub(crate) fn run(
+        self,
+        announce: impl FnOnce(),
+        reload: impl Fn(),
+        stop_threads: impl FnOnce(),
+    ) -> Result<()> {
+        let subscribe = |kind| self.runtime.block_on(async { signal(kind) });
+        let mut hangup = subscribe(SignalKind::hangup())?;
+        let (mut terminate, mut interrupt) =
+            (subscribe(SignalKind::terminate())?, subscribe(SignalKind::interrupt())?);
+        announce();
+        while self.runtime.block_on(async {
+            tokio::select! {
+                _ = hangup.recv() => true,
+                _ = terminate.recv() => false,
+                _ = interrupt.recv() => false,
+            }
+        }) {
+            reload();
+        }
+        tracing::info!("stopping");
+        drop(self.stop_listening);
+        self.listeners
+            .into_iter()
+            .try_for_each(|it| self.runtime.block_on(it))
+            .map_err(std::io::Error::from)?;
+        stop_threads();
+        // A thread that panics ends the process, so joining cannot fail.
+        self.threads.into_iter().for_each(|thread| drop(thread.join()));
+        self.runtime.shutdown_timeout(Duration::from_secs(1));
+        Ok(())
+    }
+}

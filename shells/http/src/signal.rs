@@ -1,0 +1,48 @@
+//! Waking and stopping the threads that call the engine.
+
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+/// Tells one thread that there is work, or that it should stop.
+#[derive(Default)]
+pub(crate) struct Signal {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    woken: bool,
+    stopped: bool,
+}
+
+impl Signal {
+    pub(crate) fn wake(&self) {
+        self.state.lock().woken = true;
+        self.changed.notify_all();
+    }
+
+    pub(crate) fn stop(&self) {
+        self.state.lock().stopped = true;
+        self.wake();
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.state.lock().stopped
+    }
+
+    /// Returns once woken since the last wait, or after `timeout`.
+    pub(crate) fn wait(&self, timeout: Duration) {
+        let mut state = self.state.lock();
+        self.changed.wait_while_for(&mut state, |state| !state.woken, timeout);
+        state.woken = false;
+    }
+
+    /// Sleeps through wake-ups, but not through a stop. Returns whether to go on.
+    pub(crate) fn rest(&self, time: Duration) -> bool {
+        let mut state = self.state.lock();
+        self.changed.wait_while_for(&mut state, |state| !state.stopped, time);
+        !state.stopped
+    }
+}

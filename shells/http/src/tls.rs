@@ -1,0 +1,127 @@
+//! TLS for the ingress port and for clients.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hookledger_engine::config::Config;
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{CryptoProvider, verify_tls12_signature, verify_tls13_signature};
+use rustls::pki_types::pem::{self, PemObject};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
+use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, ServerConfig, SignatureScheme};
+use tokio_rustls::TlsAcceptor;
+
+use crate::{Error, Result};
+
+/// Fails if the configured certificate and key cannot be served.
+pub fn check_tls(config: &Config) -> Result<()> {
+    acceptor(config).map(drop)
+}
+
+pub(crate) fn acceptor(config: &Config) -> Result<Option<TlsAcceptor>> {
+    let Some(tls) = &config.tls else { return Ok(None) };
+    let key_file = config.folder.join(&tls.key);
+    let key =
+        PrivateKeyDer::from_pem_file(&key_file).map_err(|error| unreadable(&key_file, error))?;
+    let builder =
+        ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
+    let chain = chain(&config.folder.join(&tls.cert))?;
+    let server =
+        builder.and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
+    Ok(Some(Arc::new(server.map_err(unusable)?).into()))
+}
+
+/// Trusts the system's roots, which `SSL_CERT_FILE` can replace, or else exactly the certificate
+/// in `pinned`, whatever its names.
+pub(crate) fn client_config(pinned: Option<&Path>) -> Result<ClientConfig> {
+    let builder =
+        ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
+    let builder = builder.map_err(unusable)?;
+    let builder = match pinned {
+        Some(file) => {
+            builder.dangerous().with_custom_certificate_verifier(Arc::new(Pinned(chain(file)?)))
+        }
+        None => {
+            let mut roots = RootCertStore::empty();
+            roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+            builder.with_root_certificates(roots)
+        }
+    };
+    Ok(builder.with_no_client_auth())
+}
+
+#[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and builds faster")]
+fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+fn chain(file: &Path) -> Result<Vec<CertificateDer<'static>>> {
+    CertificateDer::pem_file_iter(file)
+        .and_then(Iterator::collect)
+        .map_err(|error| unreadable(file, error))
+}
+
+fn unreadable(file: &Path, error: pem::Error) -> Error {
+    // The other errors quote the file, which may be the key.
+    let cause = if let pem::Error::Io(error) = error {
+        error.to_string()
+    } else {
+        "it is not the expected PEM".into()
+    };
+    Error::Setup(format!("tls: cannot read {}: {cause}", file.display()))
+}
+
+fn unusable(error: rustls::Error) -> Error {
+    Error::Setup(format!("tls: {error}; check that `cert` is a PEM chain and `key` is its key"))
+}
+
+#[derive(Debug)]
+struct Pinned(Vec<CertificateDer<'static>>);
+
+impl ServerCertVerifier for Pinned {
+    fn verify_server_cert(
+        &self,
+        leaf: &CertificateDer<'_>,
+        _chain: &[CertificateDer<'_>],
+        _name: &ServerName<'_>,
+        _ocsp: &[u8],
+        _now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        let is_ours = self.0.first() == Some(leaf);
+        is_ours
+            .then(ServerCertVerified::assertion)
+            .ok_or(rustls::CertificateError::UnknownIssuer.into())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        leaf: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        verify_tls12_signature(
+            message,
+            leaf,
+            signature,
+            &provider().signature_verification_algorithms,
+        )
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        leaf: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        verify_tls13_signature(
+            message,
+            leaf,
+            signature,
+            &provider().signature_verification_algorithms,
+        )
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        provider().signature_verification_algorithms.supported_schemes()
+    }
+}

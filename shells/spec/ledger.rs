@@ -1,0 +1,48 @@
+//! Records one delivery that has already been verified.
+
+mod input;
+mod run;
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use hookledger_core::Verdict;
+use hookledger_engine::Engine;
+use hookledger_engine::config::Config;
+use hookledger_engine::day::DeliveryFile;
+use hookledger_engine::time::now_ms;
+use serde_json::json;
+
+/// Record a delivery that has already been verified.
+#[derive(argh::FromArgs)]
+struct Flags {
+    /// the SQLite database, which is created if need be
+    #[argh(option)]
+    db: PathBuf,
+    /// the delivery file
+    #[argh(option)]
+    delivery: PathBuf,
+}
+
+fn main() -> ExitCode {
+    run::run(|flags: Flags| {
+        let file: DeliveryFile = input::read_json(&flags.delivery, "a delivery_id and a body")?;
+        let engine = Engine::open(Config::minimal(&flags.db, None, 0)?)?;
+        let accepted =
+            engine.config().source("default")?.vouch(&file.headers(), file.body.into(), now_ms());
+        let recorded =
+            engine.ingest(&[accepted])?.deliveries.pop().context("nothing was recorded")?;
+        let verdict = recorded.outcome.verdict;
+        if verdict == Verdict::Quarantined {
+            let (file, reason) =
+                (flags.delivery.display(), engine.delivery(recorded.arrival.id)?.line.reason);
+            anyhow::bail!("{file} is not an event ({reason}); it is kept in quarantine");
+        }
+        let applied = verdict == Verdict::New;
+        let result = json!({ "stored": verdict.is_stored(), "applied": applied, "reason": verdict.as_str() });
+        writeln!(stdout(), "{result}")?;
+        Ok(ExitCode::SUCCESS)
+    })
+}

@@ -1,0 +1,6 @@
+//! Tests that drive the real binaries. They run on SQLite or, when `HOOKLEDGER_TEST_POSTGRES` holds
+//! a server's URL, on PostgreSQL.
+
+pub mod support;
+
+mod first_run;

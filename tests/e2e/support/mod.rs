@@ -1,0 +1,31 @@
+//! What the tests share. It signs and speaks HTTP without any of hookledger's code.
+
+mod app;
+mod database;
+mod http;
+mod sign;
+mod site;
+
+use std::time::{Duration, Instant};
+
+pub use app::{App, Received};
+pub use database::Database;
+pub use http::{Message, Request};
+pub use sign::{generic, hmac, now_s, shopify, stripe};
+pub use site::{Run, Server, Site, run};
+
+/// The content of `secret.txt` in every [`Site`].
+pub const SECRET: &str = "whsec_dGVzdC1zZWNyZXQtZm9yLWhvb2tsZWRnZXI=";
+
+/// Polls until `probe` gives a value. The deadline only turns a hang into a failure.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        if let Some(value) = probe() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}
