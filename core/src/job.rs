@@ -49,6 +49,12 @@ pub struct Job {
 }
 
 /// The result of [`Job::claim`].
+///
+/// ```
+/// use hookledger_core::{Claim, Job, RetryPolicy};
+///
+/// assert_eq!(Job::new(1_000).claim(999, 30_000, &RetryPolicy::default()), Claim::NotDue);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
     /// The worker may send the job, and must settle it with this fence.
@@ -63,6 +69,13 @@ pub enum Claim {
 }
 
 /// How an attempt ended.
+///
+/// ```
+/// use hookledger_core::Reply;
+///
+/// assert_eq!(Reply::from_status(410, None, &[410]), Reply::Refused);
+/// assert_eq!(Reply::from_status(503, None, &[410]), Reply::UNREACHABLE);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reply {
     /// The app took the event.

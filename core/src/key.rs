@@ -139,6 +139,12 @@ impl KeyForm {
 }
 
 /// Why a secret gives no key. It never holds any of the secret.
+///
+/// ```
+/// use hookledger_core::{KeyError, KeyForm};
+///
+/// assert_eq!(KeyForm::Hex.key(b"s3cret").unwrap_err(), KeyError::NotHex);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyError {
     /// The key would have no bytes.

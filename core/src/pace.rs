@@ -11,6 +11,15 @@ const SLOWEST_PROBE: i64 = 6;
 const RATE_SLACK_US: i64 = 20_000;
 
 /// What one tenant may ask of one route.
+///
+/// ```
+/// use hookledger_core::{Allowance, Limits, Pace};
+///
+/// let two_a_second = Limits { concurrency: 8, interval_us: Some(500_000) };
+/// let mut pace = Pace::default();
+/// pace.spend(&two_a_second, 1, 60_000);
+/// assert_eq!(pace.allowance(&two_a_second, 1, 60_000), Allowance::WaitUntil(60_500));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// The most requests in flight.
@@ -49,6 +58,13 @@ pub struct Pace {
 }
 
 /// What a tenant may send now.
+///
+/// ```
+/// use hookledger_core::{Allowance, Limits, Pace};
+///
+/// let limits = Limits { concurrency: 2, interval_us: None };
+/// assert_eq!(Pace::default().allowance(&limits, 2, 0), Allowance::Full);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allowance {
     /// Up to this many requests, at least one.

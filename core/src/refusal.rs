@@ -23,6 +23,13 @@ pub enum Refusal {
 }
 
 /// The faulty part of a request's signature headers.
+///
+/// ```
+/// use hookledger_core::{Headers, Malformed, Scheme, SignatureHeader};
+///
+/// let parsed = SignatureHeader::parse(&Scheme::STRIPE, &Headers::new(b"t=soon,v1=AB12"));
+/// assert_eq!(parsed.unwrap_err(), Malformed::Time);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Malformed {
     /// The header is over [`MAX_HEADER_BYTES`](crate::MAX_HEADER_BYTES).

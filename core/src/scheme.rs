@@ -30,6 +30,12 @@ pub struct Scheme<'a> {
 }
 
 /// One piece of what a [`Scheme`] signs ahead of the body.
+///
+/// ```
+/// use hookledger_core::{Part, Scheme};
+///
+/// assert_eq!(Scheme::STRIPE.signed, [Part::Time, Part::Byte(b'.')]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     /// A literal byte.

@@ -59,6 +59,12 @@ impl Quarantine {
 }
 
 /// What reading a delivery against its source's rules found.
+///
+/// ```
+/// use hookledger_core::{Findings, Screening, screen};
+///
+/// assert_eq!(screen(Findings { wanted: true, ..Findings::default() }), Screening::Pass);
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Findings {
     /// A sender used a topic that is hookledger's own.
@@ -74,6 +80,13 @@ pub struct Findings {
 }
 
 /// Whether a delivery goes on to [`classify`](crate::classify).
+///
+/// ```
+/// use hookledger_core::{Findings, Quarantine, Screening, screen};
+///
+/// let broken = Findings { wanted: true, fault: Some(Quarantine::NotJson), ..Findings::default() };
+/// assert_eq!(screen(broken), Screening::Quarantine(Quarantine::NotJson));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Screening {
     /// It does.

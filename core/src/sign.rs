@@ -34,6 +34,13 @@ pub fn sign<'a>(
 }
 
 /// A signature, which displays as the value of its header.
+///
+/// ```
+/// use hookledger_core::{Key, Scheme, sign};
+///
+/// let signature = sign(&Scheme::PADDLE, &Key::new(b"s3cret"), 1000, b"", b"", b"{}");
+/// assert!(signature.to_string().starts_with("ts=1000;h1="));
+/// ```
 pub struct Signature<'a> {
     scheme: Scheme<'a>,
     time_s: u64,

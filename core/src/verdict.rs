@@ -68,6 +68,12 @@ words! {
 }
 
 /// The first of a delivery's two keys that the ledger already held.
+///
+/// ```
+/// use hookledger_core::{Seen, Verdict, classify};
+///
+/// assert_eq!(classify(Seen::DeliveryKey, None), Verdict::DuplicateDelivery);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seen {
     /// The delivery key, which is checked first.

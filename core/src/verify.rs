@@ -6,6 +6,17 @@ use crate::key::HmacSha256;
 use crate::{Headers, KeyRing, Refusal, Scheme, SignatureHeader};
 
 /// The time at which a delivery is judged, and how far its signed time may be from that.
+///
+/// ```
+/// use hookledger_core::{Headers, Key, KeyRing, Refusal, Scheme, Window, sign, verify};
+///
+/// let key = Key::new(b"s3cret");
+/// let header = sign(&Scheme::STRIPE, &key, 699, b"", b"", b"{}").to_string();
+/// let (keys, headers) = (KeyRing::<1>::of(key), Headers::new(header.as_bytes()));
+/// let window = Window { now_s: 1000, tolerance_s: 300 };
+/// let refusal = verify(&Scheme::STRIPE, &keys, &headers, window, b"{}").unwrap_err();
+/// assert_eq!(refusal, Refusal::Stale { offset_s: -301 });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
     /// The time of receipt in epoch seconds. It also decides which keys have expired.
@@ -15,6 +26,18 @@ pub struct Window {
 }
 
 /// Proof that a delivery is authentic. Only verification makes one.
+///
+/// ```
+/// use hookledger_core::{Headers, Key, KeyRing, Scheme, Window, sign, verify};
+///
+/// let mut keys = KeyRing::<2>::of(Key::new(b"new"));
+/// let old = keys.push(Key::new(b"old")).unwrap();
+/// let header = sign(&Scheme::STRIPE, &Key::new(b"old"), 990, b"", b"", b"{}").to_string();
+/// let window = Window { now_s: 1000, tolerance_s: 300 };
+/// let verified = verify(&Scheme::STRIPE, &keys, &Headers::new(header.as_bytes()), window, b"{}")?;
+/// assert_eq!((verified.key_index(), verified.signed_at_s()), (old, Some(990)));
+/// # Ok::<(), hookledger_core::Refusal>(())
+/// ```
 #[derive(Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Verified {
