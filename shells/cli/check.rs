@@ -17,6 +17,7 @@ impl Check {
         let config = Config::load(&self.config)?;
         config.load_keys()?;
         hookledger_http::check_tls(&config)?;
+        hookledger_http::check_admin(&config)?;
         let (sources, routes, warnings) =
             (config.sources.len(), config.routes.len(), config.warnings(now_ms()));
         let engine = Engine::open(config)?;

@@ -3,4 +3,5 @@
 
 pub mod support;
 
+mod admin_access;
 mod first_run;

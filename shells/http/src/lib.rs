@@ -8,6 +8,7 @@
 pub mod client;
 pub mod logging;
 
+mod admin;
 mod answer;
 mod forwarder;
 mod ingress;
@@ -18,6 +19,7 @@ mod serve;
 mod signal;
 mod tls;
 
+pub use admin::check_admin;
 pub use sender::serve_day;
 pub use serve::{Listening, receive, serve};
 pub use tls::check_tls;

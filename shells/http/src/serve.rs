@@ -14,6 +14,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
 use crate::Result;
+use crate::admin::Admin;
 use crate::client::Client;
 use crate::forwarder::{Forwarder, ROOM};
 use crate::ingress::{Ingress, Paths};
@@ -39,10 +40,13 @@ pub fn serve(
     let config = engine.config();
     config.load_keys()?;
     let node = Node::new(engine);
+    let admin = Admin::new(&node, &config)?;
     let mut server = Server::new()?;
     let ingress = Ingress::start(&node, Paths::Hooks, &mut server.threads)?;
-    let listening =
-        Listening { ingress: server.listen(config.listen, ingress.clone())?, admin: None };
+    let listening = Listening {
+        ingress: server.listen(config.listen, ingress.clone())?,
+        admin: admin.clone().map(|it| server.listen(config.admin.listen.0, it)).transpose()?,
+    };
     node.engine.audit_rules(&config, &Operator::new(actor, "the server was started")?)?;
 
     let processor = node.clone();
@@ -55,7 +59,12 @@ pub fn serve(
     ]);
     let reload = || {
         let loaded = Config::load(config_file).map_err(Into::into);
-        match loaded.and_then(|config| ingress.reload(config, actor)) {
+        let rest = |config| ingress.reload(config, actor);
+        let reloaded = loaded.and_then(|config| match &admin {
+            Some(admin) => admin.reload(config, rest),
+            None => rest(config),
+        });
+        match reloaded {
             Ok(()) => tracing::info!("reloaded the configuration"),
             Err(error) => {
                 tracing::error!(%error, "cannot reload; the old configuration stays in force")

@@ -83,12 +83,14 @@ pub struct Admin {
     pub listen: Address,
     pub read_token: Option<SecretRef>,
     pub operate_token: Option<SecretRef>,
+    /// The names by which the port is reached, besides `localhost`.
+    pub hosts: Vec<String>,
 }
 
 impl Default for Admin {
     fn default() -> Self {
         let listen = Address(([127, 0, 0, 1], 8081).into());
-        Self { enabled: true, listen, read_token: None, operate_token: None }
+        Self { enabled: true, listen, read_token: None, operate_token: None, hosts: Vec::new() }
     }
 }
 

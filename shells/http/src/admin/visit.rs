@@ -1,0 +1,68 @@
+//! A request that has been let in, and why one may fail.
+
+use std::sync::Arc;
+
+use hookledger_engine::{Engine, Error};
+use http::{StatusCode, Uri};
+
+use super::access::Role;
+use crate::node::Node;
+
+pub(super) struct Visit {
+    pub node: Arc<Node>,
+    pub role: Role,
+    pub uri: Uri,
+    pub is_post: bool,
+    /// A post's form, or else the query.
+    pub fields: Fields,
+}
+
+impl Visit {
+    pub(super) fn new(node: Arc<Node>, role: Role, uri: Uri, form: Option<Fields>) -> Self {
+        let is_post = form.is_some();
+        let fields = form.unwrap_or_else(|| Fields::parse(uri.query().unwrap_or("").as_bytes()));
+        Self { node, role, uri, is_post, fields }
+    }
+
+    pub(super) fn engine(&self) -> &Engine {
+        &self.node.engine
+    }
+}
+
+/// The fields of a query or a form, trimmed. An empty one counts as absent.
+#[derive(Clone, Default)]
+pub(super) struct Fields(Vec<(String, String)>);
+
+impl Fields {
+    pub(super) fn parse(encoded: &[u8]) -> Self {
+        let pairs = form_urlencoded::parse(encoded)
+            .map(|(name, value)| (name.into_owned(), value.replace('\0', "").trim().to_owned()));
+        Self(pairs.filter(|(_, value)| !value.is_empty()).collect())
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(it, _)| it == name).map(|(_, value)| &**value)
+    }
+}
+
+pub(super) struct Problem {
+    pub status: StatusCode,
+    pub message: String,
+}
+
+impl Problem {
+    pub(super) fn new(status: StatusCode, message: impl ToString) -> Self {
+        Self { status, message: message.to_string() }
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let status = match error {
+            Error::NotFound(_) => StatusCode::NOT_FOUND,
+            Error::Invalid(_) => StatusCode::BAD_REQUEST,
+            Error::Store(_) | Error::Config(_) => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Self::new(status, error)
+    }
+}
