@@ -5,9 +5,8 @@ use core::str::Chars;
 
 use crate::Quarantine::{self, NotJson, TooDeep, Truncated};
 
-/// The deepest nesting that [`OrderEvent::parse`](crate::OrderEvent::parse) reads, which is also
-/// serde_json's.
-pub const MAX_JSON_DEPTH: u32 = 127;
+/// The deepest nesting that [`OrderEvent::parse`](crate::OrderEvent::parse) reads, as on the server.
+pub const MAX_JSON_DEPTH: u32 = 100;
 
 /// A JSON string, or a number as it was written, borrowed from a body.
 ///

@@ -6,9 +6,9 @@ use crate::{Change, Entry, Id, Quarantine, Text, Version};
 
 /// The body of the `generic` provider, read in place.
 ///
-/// An id is a string or a number that is not empty, and `7` equals `"7"`. The version is an
-/// integer that fits 64 signed bits, and the status is a string. Other members are checked and
-/// skipped. Of two members with one name, the last counts.
+/// An id is a string or a number, and `7` equals `"7"`. The version is an integer that fits 64
+/// signed bits, and the status is a string. An empty string counts as missing. Other members are
+/// checked and skipped. Of two members with one name, the last counts.
 ///
 /// ```
 /// use hookledger_core::{OrderEvent, Quarantine};
@@ -46,8 +46,12 @@ impl<'a> OrderEvent<'a> {
         let [event_id, order_id, version, status] = members;
         let (event_id, order_id) = (id(event_id)?, id(order_id)?);
         let version = integer(version).ok_or(Quarantine::NoVersion)?;
-        let Value::String(status) = status else { return Err(Quarantine::MissingField) };
-        Ok(Self { event_id, order_id, version, status })
+        match status {
+            Value::String(status) if !status.written.is_empty() => {
+                Ok(Self { event_id, order_id, version, status })
+            }
+            _ => Err(Quarantine::MissingField),
+        }
     }
 
     /// The event's id.

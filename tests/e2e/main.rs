@@ -5,3 +5,4 @@ pub mod support;
 
 mod admin_access;
 mod first_run;
+mod fixed_ledger;

@@ -3,17 +3,18 @@
 
 use std::collections::BTreeMap;
 
-use hookledger_core::{Id, OrderEvent};
+use hookledger_core::{Id, MAX_JSON_DEPTH, OrderEvent, Quarantine};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 fn read(body: &[u8]) -> Option<(String, String, i64, String)> {
     let members: BTreeMap<String, &RawValue> = serde_json::from_slice(body).ok()?;
     let written = |name: &str| members.get(name).map(|value| value.get());
-    let string = |name| serde_json::from_str::<String>(written(name)?).ok();
+    let string =
+        |name| serde_json::from_str::<String>(written(name)?).ok().filter(|text| !text.is_empty());
     let number =
         |name| written(name).filter(|text| matches!(text.as_bytes()[0], b'-' | b'0'..=b'9'));
-    let id = |name| string(name).or(number(name).map(String::from)).filter(|id| !id.is_empty());
+    let id = |name| string(name).or(number(name).map(String::from));
     Some((id("event_id")?, id("order_id")?, number("version")?.parse().ok()?, string("status")?))
 }
 
@@ -27,7 +28,13 @@ pub fn check_body(body: &[u8]) {
         Err(error) if error.to_string().starts_with("number out of range") => return,
         Err(_) => None,
     };
-    let found = OrderEvent::parse(body).ok().map(|event| {
+    let parsed = OrderEvent::parse(body);
+    // serde_json's limit is higher.
+    if parsed.err() == Some(Quarantine::TooDeep) {
+        let brackets = body.iter().filter(|byte| b"[{".contains(byte)).count();
+        return assert!(brackets > MAX_JSON_DEPTH as usize);
+    }
+    let found = parsed.ok().map(|event| {
         let [event_id, order_id, status] =
             [event.event_id(), event.order_id(), event.status()].map(|text| text.to_string());
         let entry = event.entry(Id::new(b"delivery").unwrap());

@@ -15,7 +15,7 @@ const BODY: &str = r#"{"event_id": "é\u00e9\ud83d\ude00\b\f\n\r\t\"\\\/", "\u00
 
 /// The fault in a sound event after `member` is added at its end.
 fn fault_with(member: &str) -> Option<Quarantine> {
-    let body = format!(r#"{{"event_id":1,"order_id":7,"version":2,"status":"",{member}}}"#);
+    let body = format!(r#"{{"event_id":1,"order_id":7,"version":2,"status":"x",{member}}}"#);
     check_body(body.as_bytes());
     OrderEvent::parse(body.as_bytes()).err()
 }
@@ -43,6 +43,7 @@ fn a_body_that_is_no_event_says_why() {
         (r#""version":9223372036854775807"#, None),
         (r#""version":-9223372036854775808"#, None),
         (r#""status":3"#, Some(MissingField)),
+        (r#""status":"""#, Some(MissingField)),
         (r#""note":"\ud83d""#, Some(NotJson)),
         (r#""note":"\ude00""#, Some(NotJson)),
         (r#""note":01"#, Some(NotJson)),

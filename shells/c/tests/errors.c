@@ -92,7 +92,7 @@ static void test_event(void) {
 
 static HookledgerStatus offer(char delivery, int event, int order, int at_version) {
     char body[100];
-    int length = sprintf(body, "{\"event_id\":%d,\"order_id\":%d,\"version\":%d,\"status\":\"\"}",
+    int length = sprintf(body, "{\"event_id\":%d,\"order_id\":%d,\"version\":%d,\"status\":\"x\"}",
                          event, order, at_version);
     return hookledger_ledger_record(&ledger, &delivery, 1, body, (size_t)length, &verdict);
 }
