@@ -35,6 +35,8 @@ impl Status {
             &["source", "tenant", "name", "deliveries", "last_used_at", "expires_at"],
             &status.keys,
         )?;
+        let columns = &["delivery", "source", "tenant", "topic", "due_at", "next_step"];
+        section("Open erasure requests", columns, &status.erasure_requests)?;
         section("Paused", &["id", "scope", "since", "actor", "reason"], &status.pauses)?;
         section("Failing routes", &["route", "tenant", "down"], &status.failing)?;
         DONE

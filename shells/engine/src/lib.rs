@@ -8,6 +8,7 @@
 
 pub mod config;
 pub mod day;
+pub mod erase;
 pub mod forward;
 pub mod ingress;
 pub mod ledger;

@@ -11,6 +11,7 @@ mod sql;
 
 mod audit;
 mod deliveries;
+mod erasures;
 mod error;
 #[cfg(feature = "faults")]
 pub mod faults;
@@ -30,6 +31,7 @@ mod turnstile;
 
 pub use audit::AuditEntry;
 pub use deliveries::{Arrival, Delivery, Outcome};
+pub use erasures::{Erasure, ErasureRequest};
 pub use error::{Error, Result};
 pub use filter::Filter;
 pub use jobs::{Attempt, JobRow};

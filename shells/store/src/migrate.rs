@@ -6,6 +6,7 @@ use crate::{Error, Result, Store, Tx};
 /// statements for that database alone.
 const MIGRATIONS: &[&[&str]] = &[&[
     include_str!("../schema/1/ledger.sql"),
+    include_str!("../schema/1/erasure.sql"),
     include_str!("../schema/1/jobs.sql"),
     include_str!("../schema/1/operations.sql"),
 ]];

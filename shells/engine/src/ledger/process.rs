@@ -124,10 +124,11 @@ fn finish(tx: &mut Tx<'_>, config: &Config, batch: Vec<(Entry, i64)>) -> Result<
     let mut deliveries = record(tx, config, entries, now_ms, &mut tallies)?;
     let jobs = forward::create_jobs(tx, config, &deliveries, false, now_ms, &mut tallies)?;
     deliveries.iter().for_each(|delivery| count_evidence(&mut tallies, delivery));
-    tx.add_tallies(tallies)?;
     deliveries.extend(
         held.into_iter().map(|held| Delivery { arrival: held.arrival, outcome: Outcome::QUEUED }),
     );
+    crate::erase::note_requests(tx, &deliveries)?;
+    tx.add_tallies(tallies)?;
     Ok(Processed { deliveries, jobs })
 }
 

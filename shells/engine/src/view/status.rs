@@ -19,6 +19,8 @@ pub struct Status {
     pub jobs: Counts,
     pub queue: QueueStatus,
     pub unsettled: i64,
+    /// Requests for erasure that nobody has acted on.
+    pub erasure_requests: Vec<crate::erase::OpenRequest>,
     pub keys: Vec<KeyUse>,
     pub pauses: Vec<PauseLine>,
     pub failing: Vec<FailingRoute>,
@@ -110,6 +112,7 @@ fn status(tx: &mut Tx<'_>, config: &Config, scope: &Filter) -> Result<Status> {
             held: backlog.iter().filter(|group| group.held_by != 0).map(|group| group.count).sum(),
         },
         unsettled: unsettled.map(|(.., count)| count).sum(),
+        erasure_requests: crate::erase::open_requests(tx, scope)?,
         keys,
         pauses: tx.pauses()?.into_iter().map(Into::into).collect(),
         failing: failing

@@ -1,0 +1,11 @@
+//! Erasure: requests for it, doing it, and what it leaves behind.
+
+mod marks;
+mod mentions;
+mod receipt;
+mod requests;
+
+pub use marks::{is_erased, is_tenant_erased};
+pub use receipt::{Erased, Receipt};
+pub use requests::OpenRequest;
+pub(crate) use requests::{note_requests, open_requests};

@@ -1,0 +1,65 @@
+//! Receipts. They hold counts, and never say which customer was erased.
+
+use hookledger_store::{Erasure, Filter};
+use serde::{Deserialize, Serialize};
+
+use crate::time::Time;
+use crate::{Engine, Result};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Receipt {
+    /// The audit entry that began it. A preview has none.
+    pub id: Option<i64>,
+    pub source: String,
+    pub tenant: String,
+    /// `tenant` or `customer`.
+    pub scope: &'static str,
+    pub actor: Option<String>,
+    pub reason: Option<String>,
+    pub started_at: Option<Time>,
+    /// Unset if it was interrupted, and must be run again.
+    pub finished_at: Option<Time>,
+    #[serde(flatten)]
+    pub erased: Erased,
+}
+
+/// What an erasure reached, and what it could not.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Erased {
+    pub bodies: usize,
+    pub rejected: usize,
+    pub responses: usize,
+    pub objects: usize,
+    pub jobs_cancelled: usize,
+    /// The deliveries that asked for it.
+    pub requests: Vec<i64>,
+    pub not_reached: Vec<String>,
+}
+
+impl From<Erasure> for Receipt {
+    fn from(row: Erasure) -> Self {
+        Self {
+            id: Some(row.id),
+            source: row.source,
+            tenant: row.tenant,
+            scope: scope_word(row.whole_tenant),
+            actor: Some(row.actor),
+            reason: Some(row.reason),
+            started_at: Some(Time(row.started_ms)),
+            finished_at: row.finished_ms.map(Time),
+            erased: serde_json::from_str(&row.result).unwrap_or_default(),
+        }
+    }
+}
+
+pub(super) fn scope_word(whole_tenant: bool) -> &'static str {
+    if whole_tenant { "tenant" } else { "customer" }
+}
+
+impl Engine {
+    /// The receipts that match, newest first.
+    pub fn erasure_receipts(&self, filter: &Filter) -> Result<Vec<Receipt>> {
+        Ok(self.store.read(|tx| tx.erasures(filter))?.into_iter().map(Into::into).collect())
+    }
+}
