@@ -14,6 +14,7 @@ pub mod ingress;
 pub mod ledger;
 pub mod operate;
 pub mod provider;
+pub mod reconcile;
 pub mod time;
 pub mod view;
 

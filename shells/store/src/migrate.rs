@@ -9,6 +9,7 @@ const MIGRATIONS: &[&[&str]] = &[&[
     include_str!("../schema/1/erasure.sql"),
     include_str!("../schema/1/jobs.sql"),
     include_str!("../schema/1/operations.sql"),
+    include_str!("../schema/1/recoveries.sql"),
 ]];
 
 const HISTORY: &str = "CREATE TABLE migrations (format BIGINT PRIMARY KEY, program TEXT NOT NULL)";

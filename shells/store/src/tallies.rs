@@ -50,6 +50,13 @@ record! {
     }
 }
 
+impl Tally {
+    /// Whether `first_ms` and `last_ms` mean anything. See [`Tallies::add_untimed`].
+    pub fn is_timed(&self) -> bool {
+        self.first_ms <= self.last_ms
+    }
+}
+
 record! {
     /// How many of a source's requests in one minute ended with one verdict or refusal.
     pub struct Traffic {
@@ -74,6 +81,12 @@ impl Tallies {
         let key = (family, labels.map(str::to_owned));
         let total = self.totals.entry(key).or_insert((0, at_ms, at_ms));
         *total = (total.0 + count, total.1.min(at_ms), total.2.max(at_ms));
+    }
+
+    /// Like `add`, but leaves the first and the last time alone.
+    pub fn add_untimed(&mut self, family: Family, labels: [&str; 4], count: i64) {
+        let key = (family, labels.map(str::to_owned));
+        self.totals.entry(key).or_insert((0, i64::MAX, 0)).0 += count;
     }
 
     pub fn add_traffic(&mut self, source: &str, name: &'static str, count: i64, at_ms: i64) {

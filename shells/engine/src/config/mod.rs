@@ -5,6 +5,7 @@ mod route;
 mod rules;
 mod secret;
 mod source;
+mod subscription;
 mod template;
 mod values;
 
@@ -21,6 +22,7 @@ pub use keys::{MAX_KEYS, NamedKey, Ring};
 pub use route::{Deliver, Route};
 pub use secret::{Secret, SecretRef};
 pub use source::{Api, Source, Tenant};
+pub use subscription::{MadeIn, Schedule, Subscription};
 pub use template::{Initialized, init};
 pub(crate) use values::one_or_many;
 pub use values::{Address, Duration, Pattern, Size, Url};

@@ -45,7 +45,7 @@ pub(super) fn version(rules: &BTreeMap<String, Value>, source: &str) -> String {
 fn without_secrets(name: &str, value: toml::Value) -> Value {
     match (name, value) {
         ("command", toml::Value::Array(words)) => json!(words.first()),
-        ("url", toml::Value::String(url)) => json!(url.split('?').next()),
+        ("url" | "address", toml::Value::String(url)) => json!(url.split('?').next()),
         (_, toml::Value::Array(items)) => {
             items.into_iter().map(|item| without_secrets("", item)).collect()
         }

@@ -9,7 +9,9 @@ use toml::Spanned;
 
 use super::keys::Rings;
 use super::values::{any_case, one_or_many};
-use super::{Duration, MAX_KEYS, Mistake, NamedKey, Pattern, SecretRef, Url};
+use super::{
+    Duration, MAX_KEYS, Mistake, NamedKey, Pattern, Schedule, SecretRef, Subscription, Url,
+};
 use crate::provider::{self, Dialect, Fields, Mapping, SchemeForm};
 
 pub struct Source {
@@ -26,6 +28,8 @@ pub struct Source {
     pub tenants: BTreeMap<String, Tenant>,
     pub api: Option<Api>,
     pub owner: Option<String>,
+    pub subscriptions: Vec<Subscription>,
+    pub reconcile: Option<Schedule>,
     /// Changes whenever anything that decides a verdict here does.
     pub rules_version: String,
     /// The families of headers that the provider uses, the preferred one first. Never empty.
@@ -71,6 +75,9 @@ pub(super) struct Form {
     objects: Vec<Spanned<Mapping>>,
     api: Option<Api>,
     owner: Option<String>,
+    #[serde(default)]
+    subscriptions: Vec<Subscription>,
+    reconcile: Option<Spanned<Schedule>>,
     scheme: Option<Spanned<SchemeForm>>,
     fields: Option<Spanned<Fields>>,
 }
@@ -98,6 +105,12 @@ impl Source {
     /// A tenant's name as the ledger spells it.
     pub fn tenant_name(&self, written: &str) -> String {
         self.dialect().tenant_name(written)
+    }
+
+    /// Whether the provider's API can be asked about at least one tenant.
+    pub fn has_api(&self) -> bool {
+        let mut apis = self.tenants.values().flat_map(|tenant| &tenant.api).chain(&self.api);
+        matches!(self.provider, "shopify" | "stripe") && apis.any(|api| api.token.is_some())
     }
 
     pub(super) fn new(
@@ -130,6 +143,8 @@ impl Source {
             tenants: BTreeMap::new(),
             api: form.api,
             owner: form.owner,
+            subscriptions: form.subscriptions,
+            reconcile: form.reconcile.as_ref().map(|schedule| *schedule.get_ref()),
             rules_version,
             dialects,
             objects: form.objects.into_iter().map(Spanned::into_inner).collect(),
@@ -141,6 +156,10 @@ impl Source {
             source
                 .add_tenant(written.get_ref(), tenant)
                 .map_err(|cause| Mistake::at(&written, cause))?;
+        }
+        if let (Some(schedule), false) = (&form.reconcile, source.has_api()) {
+            let needs = "`reconcile` needs the provider `shopify` or `stripe`, and an `api` token";
+            return Err(Mistake::at(schedule, needs));
         }
         if source.secrets.is_empty()
             && source.tenants.values().all(|tenant| tenant.secrets.is_empty())

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use hookledger_core::Verdict;
+use hookledger_core::{Origin, Verdict};
 use hookledger_store::{Delivery, Family, Outcome, Payload, Queued, Tallies, Tx};
 
 use super::{Entry, Reading, record};
@@ -138,7 +138,9 @@ fn count_evidence(tallies: &mut Tallies, Delivery { arrival, outcome }: &Deliver
         let tenant = if arrival.key_is_tenants { &*arrival.tenant } else { "" };
         tallies.add(Family::Key, [&arrival.source, tenant, "", key], 1, arrival.received_ms);
     }
-    if let Some(version) = &outcome.api_version {
+    if let Some(version) =
+        outcome.api_version.as_ref().filter(|_| arrival.origin != Origin::Fetched)
+    {
         let labels = [&*arrival.source, &arrival.tenant, &arrival.topic, version];
         tallies.add(Family::ApiVersion, labels, 1, arrival.received_ms);
     }

@@ -203,7 +203,7 @@ impl Reader<'_> {
     }
 
     fn why_ignored(&self, topic: &str) -> Option<&'static str> {
-        if self.source.ignore_topics.iter().any(|pattern| pattern.matches(topic)) {
+        if self.source.ignores(topic) {
             return Some("its topic is in ignore_topics");
         }
         let wanted = self.source.livemode?.to_string();

@@ -1,6 +1,6 @@
 //! Gives deliveries their verdicts. Serving, draining, retrying and replaying all come here.
 
-use hookledger_core::{Quarantine, Screening, Seen, Verdict, classify};
+use hookledger_core::{Origin, Quarantine, Screening, Seen, Verdict, classify};
 use hookledger_store::{Arrival, Delivery, Digest, Family, Object, Outcome, Tallies, Tx};
 
 use super::object::Objects;
@@ -83,7 +83,12 @@ pub(crate) fn record(
 pub(crate) fn count_verdict(tallies: &mut Tallies, delivery: &Delivery, count: i64) {
     let Arrival { source, tenant, topic, received_ms, .. } = &delivery.arrival;
     let verdict = delivery.outcome.verdict.as_str();
-    tallies.add(Family::Delivery, [source, tenant, topic, verdict], count, *received_ms);
+    let labels = [&**source, tenant, topic, verdict];
+    match delivery.arrival.origin {
+        // What we fetch must not hide that the provider has stopped sending.
+        Origin::Fetched => tallies.add_untimed(Family::Delivery, labels, count),
+        _ => tallies.add(Family::Delivery, labels, count, *received_ms),
+    }
     tallies.add_traffic(source, verdict, count, *received_ms);
 }
 

@@ -7,6 +7,7 @@ mod lines;
 mod objects;
 mod status;
 mod story;
+mod subscriptions;
 mod tail;
 
 use hookledger_store::{Filter, Tx};
@@ -20,6 +21,7 @@ pub use objects::ObjectDetail;
 pub(crate) use objects::object_names;
 pub use status::{Counts, FailingRoute, KeyUse, QueueStatus, Status};
 pub use story::Step;
+pub use subscriptions::SubscriptionLine;
 pub use tail::{Tail, TailLine};
 
 use crate::{Engine, Error, Result};
