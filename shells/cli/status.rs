@@ -2,7 +2,7 @@ use hookledger_engine::time::format_duration;
 use hookledger_engine::view::Counts;
 
 use crate::flags::open;
-use crate::output::{say, say_json, section};
+use crate::output::{plain, say, say_json, section};
 use crate::{DONE, Outcome};
 
 command! {
@@ -30,6 +30,11 @@ impl Status {
         });
         say(&format!("Queue       {}", queue.as_deref().unwrap_or("empty")))?;
         say(&format!("Unsettled   {} objects", status.unsettled))?;
+        say(if status.alerts.is_empty() { "Alerts      none" } else { "\nAlerts" })?;
+        for alert in &status.alerts {
+            say(&format!("{}: {}", alert.kind.as_str(), plain(&alert.message)))?;
+            say(&format!("  First step: {}", alert.first_step))?;
+        }
         section(
             "Keys",
             &["source", "tenant", "name", "deliveries", "last_used_at", "expires_at"],

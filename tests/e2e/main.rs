@@ -4,5 +4,6 @@
 pub mod support;
 
 mod admin_access;
+mod alerts;
 mod first_run;
 mod fixed_ledger;

@@ -12,6 +12,7 @@ pub mod erase;
 pub mod forward;
 pub mod ingress;
 pub mod ledger;
+pub mod monitor;
 pub mod operate;
 pub mod provider;
 pub mod reconcile;

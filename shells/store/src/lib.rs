@@ -16,6 +16,7 @@ mod error;
 #[cfg(feature = "faults")]
 pub mod faults;
 mod filter;
+mod health;
 mod jobs;
 mod keys;
 mod lanes;
@@ -35,6 +36,7 @@ pub use deliveries::{Arrival, Delivery, Outcome};
 pub use erasures::{Erasure, ErasureRequest};
 pub use error::{Error, Result};
 pub use filter::Filter;
+pub use health::{TenantTotal, WaitingLane};
 pub use jobs::{Attempt, JobRow};
 pub use keys::Digest;
 pub use lanes::{Given, Lane};

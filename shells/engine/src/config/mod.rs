@@ -1,5 +1,6 @@
 //! The configuration file, validated in one step. Secrets are read only when they are needed.
 
+mod alerts;
 mod keys;
 mod route;
 mod rules;
@@ -18,6 +19,8 @@ use hookledger_store::Location;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use alerts::Alerts;
+pub(crate) use alerts::Thresholds;
 pub use keys::{MAX_KEYS, NamedKey, Ring};
 pub use route::{Deliver, Route};
 pub use secret::{Secret, SecretRef};
@@ -39,6 +42,7 @@ pub struct Config {
     pub max_body: usize,
     pub tls: Option<Tls>,
     pub admin: Admin,
+    pub alerts: Alerts,
     pub retention: Retention,
     pub sources: BTreeMap<String, Source>,
     pub routes: BTreeMap<String, Route>,
@@ -56,6 +60,8 @@ struct File {
     tls: Option<Tls>,
     #[serde(default)]
     admin: Admin,
+    #[serde(default)]
+    alerts: alerts::Form,
     #[serde(default)]
     retention: Retention,
     #[serde(default)]
@@ -197,6 +203,7 @@ impl Config {
 
     /// Reads every key now, so that serving cannot meet a missing one later.
     pub fn load_keys(&self) -> Result<()> {
+        self.alert_url()?;
         self.sources.values().try_for_each(|source| source.load_keys())?;
         self.routes.values().try_for_each(|route| route.key(self).map(drop))
     }
@@ -230,9 +237,11 @@ impl Config {
         let rules = rules::describe(toml::from_str(text)?);
         let listen = file.listen.map_or(([127, 0, 0, 1], 8080).into(), |address| address.0);
         let scheme = if file.tls.is_some() { "https" } else { "http" };
+        let mut alerts = Alerts::new(file.alerts)?;
         let mut sources = BTreeMap::new();
         for (name, form) in file.sources {
             check_name(&name)?;
+            alerts.add_source(name.get_ref(), &form.alerts)?;
             let local_url = format!("{scheme}://{}/hooks/{name}", Address(listen).reachable());
             let version = rules::version(&rules, name.get_ref());
             let source = Source::new(&name, form, folder, local_url, version)?;
@@ -254,6 +263,7 @@ impl Config {
             max_body: file.max_body.map_or(25 << 20, |size| size.0),
             tls: file.tls,
             admin: file.admin,
+            alerts,
             retention: file.retention,
             sources,
             routes,

@@ -19,6 +19,7 @@ pub use lines::{
 };
 pub use objects::ObjectDetail;
 pub(crate) use objects::object_names;
+pub(crate) use status::key_uses;
 pub use status::{Counts, FailingRoute, KeyUse, QueueStatus, Status};
 pub use story::Step;
 pub use subscriptions::SubscriptionLine;

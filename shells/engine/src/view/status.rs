@@ -3,11 +3,12 @@
 use std::ops::Index;
 
 use hookledger_core::{JobState, Reason, Verdict};
-use hookledger_store::{Backlog, Family, Filter, Tally, Tx};
+use hookledger_store::{Backlog, Family, Filter, Location, Tally, Tx};
 use serde::{Serialize, Serializer};
 
 use super::PauseLine;
 use crate::config::{Config, NamedKey};
+use crate::monitor::{Alert, health};
 use crate::time::Time;
 use crate::{Engine, Result};
 
@@ -24,6 +25,7 @@ pub struct Status {
     pub keys: Vec<KeyUse>,
     pub pauses: Vec<PauseLine>,
     pub failing: Vec<FailingRoute>,
+    pub alerts: Vec<Alert>,
 }
 
 /// Counts by name, in a fixed order.
@@ -64,11 +66,11 @@ impl Engine {
     /// The status of the filter's source and tenant, or of all. Refusals have no tenant.
     pub fn status(&self, scope: &Filter) -> Result<Status> {
         let config = self.config();
-        self.store.read(|tx| status(tx, &config, scope))
+        self.store.read(|tx| status(tx, &config, self.store.location(), scope))
     }
 }
 
-fn status(tx: &mut Tx<'_>, config: &Config, scope: &Filter) -> Result<Status> {
+fn status(tx: &mut Tx<'_>, config: &Config, location: &Location, scope: &Filter) -> Result<Status> {
     let in_scope = |source: &str, tenant: &str| {
         scope.source.as_ref().is_none_or(|wanted| wanted == source)
             && scope.tenant.as_ref().is_none_or(|wanted| wanted == tenant || tenant.is_empty())
@@ -88,6 +90,7 @@ fn status(tx: &mut Tx<'_>, config: &Config, scope: &Filter) -> Result<Status> {
     let key_tallies = tallies(Family::Key)?;
 
     let mut backlog = tx.backlog()?;
+    let alerts = health(tx, config, location, &backlog, scope)?.alerts;
     backlog.retain(|group| in_scope(&group.source, &group.tenant));
     for (_, queued) in deliveries.0.iter_mut().filter(|(name, _)| *name == Verdict::Queued.as_str())
     {
@@ -104,6 +107,7 @@ fn status(tx: &mut Tx<'_>, config: &Config, scope: &Filter) -> Result<Status> {
         .into_iter()
         .filter(|lane| lane.due_ms.is_some() && in_scope(&lane.source, &lane.tenant));
     Ok(Status {
+        alerts,
         deliveries,
         rejected,
         jobs,
@@ -127,7 +131,12 @@ fn status(tx: &mut Tx<'_>, config: &Config, scope: &Filter) -> Result<Status> {
 }
 
 /// Every configured key, with what it has verified, queued deliveries included.
-fn key_uses(config: &Config, tallies: &[Tally], backlog: &[Backlog], now_ms: i64) -> Vec<KeyUse> {
+pub(crate) fn key_uses(
+    config: &Config,
+    tallies: &[Tally],
+    backlog: &[Backlog],
+    now_ms: i64,
+) -> Vec<KeyUse> {
     let mut used = std::collections::HashMap::<[&str; 3], (i64, i64)>::new();
     let processed =
         tallies.iter().map(|it| ([&*it.source, &it.tenant, &it.name], it.count, it.last_ms));

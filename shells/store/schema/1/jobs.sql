@@ -35,7 +35,7 @@ CREATE TABLE jobs (
 CREATE INDEX jobs_due ON jobs (lane, leased, due_ms, id) WHERE due_ms IS NOT NULL AND held_by = 0;
 CREATE INDEX jobs_by_delivery ON jobs (delivery);
 CREATE INDEX jobs_dead ON jobs (id) WHERE state = 'dead';
-CREATE INDEX jobs_held ON jobs (held_by) WHERE held_by > 0;
+CREATE INDEX jobs_held ON jobs (held_by, lane) WHERE held_by > 0;
 CREATE INDEX jobs_mirrored ON jobs (mirrored) WHERE mirrored IS NOT NULL AND due_ms IS NOT NULL;
 -- postgres: CREATE SEQUENCE jobs_ids;
 

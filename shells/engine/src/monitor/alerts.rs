@@ -1,0 +1,331 @@
+//! Which alerts hold. Everything here is a function of the facts and the thresholds.
+//!
+//! Tenants are judged one by one, so a small one is never averaged away. Those with the same
+//! trouble share one alert, so an outage is one alert and not ten thousand.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use bytesize::ByteSize;
+use hookledger_core::Reason;
+use serde::Serialize;
+
+use super::health::DAY_MS;
+use super::{Health, Kind, Layer, RouteHealth, SourceHealth, TenantHealth};
+use crate::config::{Config, Thresholds};
+use crate::ingress::{KEPT_BYTES, KEPT_REQUESTS};
+use crate::time::format_duration;
+use crate::view::KeyUse;
+
+/// How many tenants an alert names.
+const NAMED_TENANTS: usize = 5;
+/// How many refusals in a row show that a tenant cannot get through.
+const REFUSED_IN_A_ROW: i64 = 3;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Alert {
+    pub kind: Kind,
+    /// It may hold a sender's text.
+    pub message: String,
+    /// It never holds a sender's text, so its commands are safe to paste.
+    pub first_step: String,
+    pub layer: Layer,
+    pub source: Option<String>,
+    pub route: Option<String>,
+    /// The worst few of the tenants that it is about.
+    pub tenants: Vec<String>,
+    /// The route's owner, or else the source's.
+    pub owner: Option<String>,
+}
+
+/// Fills in the alerts of `health` and of its tenants.
+pub(super) fn raise(health: &mut Health, config: &Config) {
+    let is_muted = config.alerts.global.mute.contains(&Kind::DiskNearlyFull);
+    if let Some(disk) = health.disk.filter(|_| !is_muted)
+        && disk.free_bytes < config.alerts.disk_free.least_bytes(&disk)
+    {
+        let (free, total) = (ByteSize(disk.free_bytes), ByteSize(disk.total_bytes));
+        health.alerts.push(Alert::new(
+            Kind::DiskNearlyFull,
+            format!("The database's disk has {free} of {total} free. Once it is full, senders get 503."),
+            "Free or add space. To stop the database growing, shorten [retention] and run `hookledger prune`.".into(),
+        ));
+    }
+    for source in &mut health.sources {
+        let mut judge = Judge {
+            config,
+            limits: config.alerts.of(&source.name),
+            now_ms: health.now_ms,
+            source,
+            alerts: &mut health.alerts,
+            blamed: BTreeSet::new(),
+        };
+        judge.refusals();
+        judge.keys();
+        judge.deliveries();
+        let routes = judge.source.tenants.iter().flat_map(|tenant| tenant.routes.keys());
+        routes.collect::<BTreeSet<_>>().into_iter().for_each(|route| judge.route(route));
+        judge.consistency();
+        for (place, kind) in judge.blamed {
+            source.tenants[place].alerts.push(kind);
+        }
+    }
+    health.alerts.sort_by_key(|alert| alert.kind);
+}
+
+impl Alert {
+    fn new(kind: Kind, message: String, first_step: String) -> Self {
+        let (layer, tenants) = (kind.layer(), Vec::new());
+        Self { kind, message, first_step, layer, source: None, route: None, tenants, owner: None }
+    }
+}
+
+struct Judge<'a> {
+    config: &'a Config,
+    limits: &'a Thresholds,
+    now_ms: i64,
+    source: &'a SourceHealth,
+    alerts: &'a mut Vec<Alert>,
+    /// Each tenant's place in the source, with each alert that it is a cause of.
+    blamed: BTreeSet<(usize, Kind)>,
+}
+
+/// The tenants that have one kind of trouble, the worst first: how bad it is, and their places.
+struct Culprits(Vec<(i64, usize)>);
+
+impl Culprits {
+    const NONE: Self = Self(Vec::new());
+
+    fn worst(&self) -> Option<(i64, usize)> {
+        self.0.first().copied()
+    }
+
+    fn total(&self) -> i64 {
+        self.0.iter().map(|(amount, _)| amount).sum()
+    }
+}
+
+impl Judge<'_> {
+    fn refusals(&mut self) {
+        let SourceHealth { name, recent_refused, recent_processed, .. } = self.source;
+        let explain = format!(
+            "Run `hookledger rejected list --source {name}`, then `hookledger rejected explain ID`."
+        );
+        let window = format_duration(self.limits.window_ms);
+        for (kind, reasons) in [
+            (Kind::BadSignatures, &[Reason::BadSignature, Reason::UnknownTenant][..]),
+            (Kind::Refusals, &[Reason::Malformed, Reason::Stale, Reason::TooLarge]),
+        ] {
+            let counts = recent_refused.iter().filter(|(reason, _)| reasons.contains(reason));
+            if counts.clone().map(|(_, count)| count).sum::<i64>() >= self.limits.refusals {
+                let counts: Vec<_> = counts.map(|(it, count)| format!("{count} {it}")).collect();
+                let message = format!(
+                    "Source {name} refused requests in the last {window} ({}), beside {recent_processed} processed",
+                    counts.join(", ")
+                );
+                self.add(kind, None, &Culprits::NONE, message, &explain);
+            }
+        }
+
+        let refused = self.culprits(|it| at_least(it.layers.refused, REFUSED_IN_A_ROW));
+        if let Some((count, _)) = refused.worst() {
+            let message =
+                format!("Source {name} refused the last {count} requests of a known tenant");
+            self.add(Kind::TenantRefused, None, &refused, message, &explain);
+        }
+
+        // A store that fills over months loses nothing that anyone would still readmit.
+        let is_recent = |at_ms: Option<i64>, ms| at_ms.is_some_and(|it| self.now_ms - it < ms);
+        if is_recent(self.source.overflowed_ms, self.limits.window_ms)
+            && is_recent(self.source.kept_since_ms, DAY_MS)
+        {
+            let message = format!(
+                "Source {name} refuses more than can be kept ({KEPT_REQUESTS} requests, {}), so the oldest cannot be readmitted",
+                ByteSize(KEPT_BYTES as u64)
+            );
+            let step = format!(
+                "{explain} If they are genuine, mend the cause, readmit them, and reconcile for the rest."
+            );
+            self.add(Kind::RejectedOverflow, None, &Culprits::NONE, message, &step);
+        }
+    }
+
+    /// A key is in use until the others of its scope have gone on for a window without it.
+    fn keys(&mut self) {
+        let mut latest = BTreeMap::new();
+        for key in &self.source.keys {
+            let at = latest.entry(&key.tenant).or_insert(None);
+            *at = key.last_used_at.max(*at);
+        }
+        let Thresholds { window_ms, key_expiry_ms, .. } = *self.limits;
+        let (name, now_ms) = (&self.source.name, self.now_ms);
+        let is_at_risk = |key: &&KeyUse| {
+            let uses = key.last_used_at.zip(latest[&key.tenant]);
+            uses.is_some_and(|(own, any)| any.0 - own.0 <= window_ms)
+                && key.expires_at.is_some_and(|at| at.0 - now_ms <= key_expiry_ms)
+        };
+        for (kind, expired, verb) in
+            [(Kind::KeyExpired, true, "expired"), (Kind::KeyExpiring, false, "expires")]
+        {
+            let keys =
+                self.source.keys.iter().filter(is_at_risk).filter(|it| it.expired == expired);
+            let first = keys.clone().filter_map(|key| Some((key.expires_at?, &key.name))).min();
+            let Some((at, key)) = first else { continue };
+            let owners: BTreeSet<_> = keys.filter_map(|key| key.tenant.as_ref()).collect();
+            let culprits = self.culprits(|it| owners.contains(&it.tenant).then_some(1));
+            let message = format!(
+                "The secret {key} of source {name} {verb} at {at}, and the sender has not moved to another"
+            );
+            let step = "Add the provider's new secret to `secrets`, or move `expires`, and send the server SIGHUP.";
+            self.add(kind, None, &culprits, message, step);
+        }
+    }
+
+    fn deliveries(&mut self) {
+        let SourceHealth { name, layers, .. } = self.source;
+        let limit_ms = self.limits.queue_age_ms;
+        let stuck = self.culprits(|it| at_least(it.layers.oldest_queued_age_ms?, limit_ms));
+        if let Some((age_ms, worst)) = stuck.worst() {
+            let (queued, age) =
+                (counted(layers.queued, "delivery", "deliveries"), format_duration(age_ms));
+            let message = format!(
+                "Source {name} has {queued} acknowledged but not processed, the oldest for {age}"
+            );
+            let step = match self.source.tenants[worst].layers.held {
+                0 => {
+                    "Check that `hookledger serve` is running, and look in its log for \"cannot process the queue\"."
+                }
+                _ => RESUME,
+            };
+            self.add(Kind::QueueStuck, None, &stuck, message, step);
+        }
+
+        let quarantined = self.culprits(|it| at_least(it.layers.quarantined, 1));
+        if quarantined.total() >= self.limits.dead_letters {
+            let count = counted(quarantined.total(), "delivery", "deliveries");
+            let message = format!("Source {name} has {count} in quarantine");
+            let step = format!(
+                "Run `hookledger dead list --source {name}`, which gives each one's next step."
+            );
+            self.add(Kind::Quarantined, None, &quarantined, message, &step);
+        }
+    }
+
+    fn route(&mut self, name: &str) {
+        let Thresholds { failing_for_ms, job_age_ms, .. } = *self.limits;
+        let lane = |place: usize| &self.source.tenants[place].routes[name];
+        let failing_ms = |it: &RouteHealth| {
+            it.oldest_pending_age_ms
+                .filter(|age_ms| it.is_down || it.is_failing && *age_ms >= failing_for_ms)
+        };
+        let jobs = |culprits: &Culprits| {
+            counted(culprits.0.iter().map(|(_, place)| lane(*place).pending).sum(), "job", "jobs")
+        };
+
+        let failing = self.culprits(|it| failing_ms(it.routes.get(name)?));
+        if let Some((age_ms, worst)) = failing.worst() {
+            let error = lane(worst).last_error.as_deref().unwrap_or("no answer");
+            let (jobs, age) = (jobs(&failing), format_duration(age_ms));
+            let message = format!(
+                "Route {name} is failing ({error}) with {jobs} waiting, the oldest for {age}"
+            );
+            let step = format!(
+                "Look in the app's log. `hookledger tail --route {name}` shows each attempt; retries go on by themselves."
+            );
+            self.add(Kind::RouteFailing, Some(name), &failing, message, &step);
+        }
+
+        let stuck =
+            self.culprits(|it| at_least(it.routes.get(name)?.oldest_pending_age_ms?, job_age_ms));
+        if let Some((age_ms, worst)) = stuck.worst() {
+            let (jobs, age) = (jobs(&stuck), format_duration(age_ms));
+            let message =
+                format!("Route {name} has {jobs} not yet delivered, the oldest for {age}");
+            let step = match lane(worst).is_held {
+                true => RESUME.into(),
+                false => format!(
+                    "Check that `hookledger serve` is running, then run `hookledger tail --route {name}`. If attempts succeed, raise the route's `concurrency` or `rate`."
+                ),
+            };
+            self.add(Kind::JobsStuck, Some(name), &stuck, message, &step);
+        }
+
+        let dead = self.culprits(|it| at_least(it.routes.get(name)?.dead, 1));
+        if dead.total() >= self.limits.dead_letters {
+            let message = format!(
+                "Route {name} has {}",
+                counted(dead.total(), "dead letter", "dead letters")
+            );
+            let step = format!(
+                "Run `hookledger dead list --route {name}`, mend the cause, then `hookledger dead retry --route {name}`."
+            );
+            self.add(Kind::DeadLetters, Some(name), &dead, message, &step);
+        }
+    }
+
+    fn consistency(&mut self) {
+        let name = &self.source.name;
+        let unsettled = self.culprits(|it| at_least(it.layers.unsettled, 1));
+        if unsettled.total() >= self.limits.unsettled {
+            let count = counted(unsettled.total(), "object", "objects");
+            let message = format!("Source {name} has {count} whose events do not decide the state");
+            let step = format!(
+                "Run `hookledger objects list --unsettled --source {name}`, then `hookledger objects show KIND ID`."
+            );
+            self.add(Kind::Unsettled, None, &unsettled, message, &step);
+        }
+    }
+
+    fn culprits(&self, amount: impl Fn(&TenantHealth) -> Option<i64>) -> Culprits {
+        let tenants = self.source.tenants.iter().enumerate();
+        let mut found: Vec<_> = tenants.filter_map(|(at, it)| Some((amount(it)?, at))).collect();
+        found.sort_by_key(|(amount, _)| Reverse(*amount));
+        Culprits(found)
+    }
+
+    /// Ends `message` with the tenants and the owner.
+    fn add(
+        &mut self,
+        kind: Kind,
+        route: Option<&str>,
+        who: &Culprits,
+        message: String,
+        step: &str,
+    ) {
+        if self.limits.mute.contains(&kind) {
+            return;
+        }
+        self.blamed.extend(who.0.iter().map(|(_, place)| (*place, kind)));
+        let named = who.0.iter().take(NAMED_TENANTS);
+        let tenants: Vec<_> =
+            named.map(|(_, at)| self.source.tenants[*at].tenant.clone()).collect();
+        let whose = match (&tenants[..], who.0.len() - tenants.len()) {
+            ([], _) => String::new(),
+            ([only], _) if only == crate::provider::DEFAULT_TENANT => String::new(),
+            ([only], _) => format!(" Tenant: {only}."),
+            (all, 0) => format!(" Tenants: {}.", all.join(", ")),
+            (some, more) => format!(" Tenants: {} and {more} more.", some.join(", ")),
+        };
+        let owner = (route.and_then(|name| self.config.routes.get(name)?.owner.clone()))
+            .or_else(|| self.config.sources.get(&self.source.name)?.owner.clone());
+        let owned = owner.as_ref().map(|owner| format!(" Owner: {owner}.")).unwrap_or_default();
+        self.alerts.push(Alert {
+            source: Some(self.source.name.clone()),
+            route: route.map(Into::into),
+            tenants,
+            owner,
+            ..Alert::new(kind, format!("{message}.{whose}{owned}"), step.into())
+        });
+    }
+}
+
+const RESUME: &str =
+    "A pause holds them. `hookledger status` shows whose it is, and `hookledger resume` ends it.";
+
+fn at_least(amount: i64, limit: i64) -> Option<i64> {
+    (amount >= limit).then_some(amount)
+}
+
+fn counted(count: i64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

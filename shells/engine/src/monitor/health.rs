@@ -1,0 +1,291 @@
+//! The four layers of each source and tenant, from one snapshot. Its cost grows with the tenants
+//! and with the work that waits, and not with the history.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use hookledger_core::{JobState, Reason};
+use hookledger_store::{Backlog, Family, Filter, Location, Tx};
+
+use super::{Alert, Kind, alerts};
+use crate::config::Config;
+use crate::time::Time;
+use crate::view::{KeyUse, key_uses};
+use crate::{Engine, Result};
+
+#[derive(Debug)]
+pub struct Health {
+    pub now_ms: i64,
+    /// The most urgent first.
+    pub alerts: Vec<Alert>,
+    /// By name. A source that is no longer configured stays while it has any history.
+    pub sources: Vec<SourceHealth>,
+    /// The disk under a SQLite database. PostgreSQL's cannot be seen from here.
+    pub disk: Option<Disk>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Disk {
+    pub free_bytes: u64,
+    pub total_bytes: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct SourceHealth {
+    pub name: String,
+    /// The sum over its tenants.
+    pub layers: Layers,
+    /// By name.
+    pub tenants: Vec<TenantHealth>,
+    /// The span of `recent_processed` and `recent_refused`, which count whole minutes.
+    pub window_ms: i64,
+    pub recent_processed: i64,
+    pub recent_refused: BTreeMap<Reason, i64>,
+    /// When a refused request last had to be dropped, and when the oldest one still kept came.
+    pub(super) overflowed_ms: Option<i64>,
+    pub(super) kept_since_ms: Option<i64>,
+    pub(super) keys: Vec<KeyUse>,
+}
+
+#[derive(Debug, Default)]
+pub struct TenantHealth {
+    pub source: String,
+    pub tenant: String,
+    pub layers: Layers,
+    /// The routes on which it has pending or dead jobs.
+    pub routes: BTreeMap<String, RouteHealth>,
+    /// The kinds of the alerts that it is a cause of, the most urgent first.
+    pub alerts: Vec<Kind>,
+}
+
+/// Ingress, queue, processing and consistency, in that order.
+#[derive(Clone, Debug, Default)]
+pub struct Layers {
+    /// A lifetime total.
+    pub accepted: i64,
+    pub last_accepted_at: Option<Time>,
+    /// Requests of the last day in this tenant's name that were refused since it last got through.
+    pub refused: i64,
+
+    pub queued: i64,
+    /// The part of `queued` that a pause holds.
+    pub held: i64,
+    pub oldest_queued_age_ms: Option<i64>,
+    pub pending: i64,
+    pub oldest_pending_age_ms: Option<i64>,
+    pub dead: i64,
+
+    pub quarantined: i64,
+    /// How many routes, counted once for each tenant, have failed their latest attempt.
+    pub failing: i64,
+
+    pub unsettled: i64,
+}
+
+/// One tenant's jobs on one route.
+#[derive(Debug, Default)]
+pub struct RouteHealth {
+    pub pending: i64,
+    pub oldest_pending_age_ms: Option<i64>,
+    pub dead: i64,
+    /// A pause holds some of them.
+    pub is_held: bool,
+    /// The latest attempt failed, and jobs are waiting to be tried.
+    pub is_failing: bool,
+    /// It gets only probes.
+    pub is_down: bool,
+    pub last_error: Option<String>,
+}
+
+pub(super) const DAY_MS: i64 = 86_400_000;
+
+impl Engine {
+    /// The health of the filter's source and tenant, or of all.
+    pub fn health(&self, scope: &Filter) -> Result<Health> {
+        let config = self.config();
+        self.store.read(|tx| {
+            let backlog = tx.backlog()?;
+            health(tx, &config, self.store.location(), &backlog, scope)
+        })
+    }
+}
+
+impl Health {
+    /// Every tenant: those with the most urgent alerts, then the most trouble, then the busiest.
+    pub fn worst_tenants(&self) -> Vec<&TenantHealth> {
+        let mut tenants: Vec<_> = self.sources.iter().flat_map(|it| &it.tenants).collect();
+        tenants.sort_by_key(|TenantHealth { alerts, layers: it, .. }| {
+            let stranded = it.dead + it.quarantined + it.unsettled + it.refused;
+            let waited_ms = it.oldest_queued_age_ms.max(it.oldest_pending_age_ms);
+            let trouble = (it.failing, stranded, waited_ms, it.accepted);
+            (alerts.is_empty(), alerts.first().copied(), Reverse(trouble))
+        });
+        tenants
+    }
+}
+
+impl Layers {
+    /// Adds the counts, and keeps the greater age and the later time.
+    pub fn add(&mut self, other: &Self) {
+        self.accepted += other.accepted;
+        self.last_accepted_at = self.last_accepted_at.max(other.last_accepted_at);
+        self.refused += other.refused;
+        self.queued += other.queued;
+        self.held += other.held;
+        self.oldest_queued_age_ms = self.oldest_queued_age_ms.max(other.oldest_queued_age_ms);
+        self.pending += other.pending;
+        self.oldest_pending_age_ms = self.oldest_pending_age_ms.max(other.oldest_pending_age_ms);
+        self.dead += other.dead;
+        self.quarantined += other.quarantined;
+        self.failing += other.failing;
+        self.unsettled += other.unsettled;
+    }
+}
+
+pub(crate) fn health(
+    tx: &mut Tx<'_>,
+    config: &Config,
+    location: &Location,
+    backlog: &[Backlog],
+    scope: &Filter,
+) -> Result<Health> {
+    let now_ms = tx.now_ms()?;
+    let mut tenants = Tenants::default();
+    tenants.read_deliveries(tx, backlog, now_ms)?;
+    tenants.read_jobs(tx, now_ms)?;
+    for (source, tenant, count) in tx.count_unsettled()? {
+        tenants.of(source, tenant).layers.unsettled = count;
+    }
+    let names = config.sources.keys().chain(tenants.0.keys().map(|(source, _)| source));
+    let mut sources: BTreeMap<_, _> =
+        names.map(|name| (name.clone(), SourceHealth::default())).collect();
+    read_ingress(tx, config, &mut sources, &mut tenants, now_ms)?;
+
+    let is_wanted = |tenant: &String| scope.tenant.as_ref().is_none_or(|wanted| wanted == tenant);
+    for key in key_uses(config, &tx.tallies(Family::Key)?, backlog, now_ms) {
+        if key.tenant.as_ref().is_none_or(is_wanted) {
+            sources.entry(key.source.clone()).or_default().keys.push(key);
+        }
+    }
+    for ((source, tenant), found) in tenants.0.into_iter().filter(|((_, it), _)| is_wanted(it)) {
+        let sum = sources.entry(source.clone()).or_default();
+        sum.layers.add(&found.layers);
+        sum.tenants.push(TenantHealth { source, tenant, ..found });
+    }
+    let sources = (sources.into_iter())
+        .filter(|(name, _)| scope.source.as_ref().is_none_or(|wanted| wanted == name))
+        .map(|(name, it)| SourceHealth {
+            window_ms: config.alerts.of(&name).window_ms,
+            name,
+            ..it
+        });
+    let mut health =
+        Health { now_ms, alerts: Vec::new(), sources: sources.collect(), disk: disk(location) };
+    alerts::raise(&mut health, config);
+    Ok(health)
+}
+
+#[derive(Default)]
+struct Tenants(BTreeMap<(String, String), TenantHealth>);
+
+impl Tenants {
+    fn of(&mut self, source: String, tenant: String) -> &mut TenantHealth {
+        self.0.entry((source, tenant)).or_default()
+    }
+
+    fn read_deliveries(&mut self, tx: &mut Tx<'_>, backlog: &[Backlog], now_ms: i64) -> Result<()> {
+        for total in tx.tenant_totals()? {
+            self.of(total.source, total.tenant).layers.add(&Layers {
+                accepted: total.count,
+                last_accepted_at: Some(Time(total.last_ms)),
+                quarantined: total.quarantined,
+                ..Layers::default()
+            });
+        }
+        for group in backlog {
+            self.of(group.source.clone(), group.tenant.clone()).layers.add(&Layers {
+                accepted: group.count,
+                last_accepted_at: Some(Time(group.newest_ms)),
+                queued: group.count,
+                held: if group.held_by == 0 { 0 } else { group.count },
+                oldest_queued_age_ms: Some((now_ms - group.oldest_ms).max(0)),
+                ..Layers::default()
+            });
+        }
+        Ok(())
+    }
+
+    fn read_jobs(&mut self, tx: &mut Tx<'_>, now_ms: i64) -> Result<()> {
+        for tally in tx.open_job_tallies()? {
+            let TenantHealth { layers, routes, .. } = self.of(tally.source, tally.tenant);
+            let route = routes.entry(tally.topic).or_default();
+            if tally.name == JobState::Dead.as_str() {
+                (route.dead, layers.dead) = (tally.count, layers.dead + tally.count);
+            } else {
+                (route.pending, layers.pending) = (tally.count, layers.pending + tally.count);
+            }
+        }
+        for lane in tx.waiting_lanes()? {
+            let TenantHealth { layers, routes, .. } = self.of(lane.source, lane.tenant);
+            let route = routes.entry(lane.route).or_default();
+            let age_ms = Some((now_ms - lane.oldest_ms).max(0));
+            route.oldest_pending_age_ms = route.oldest_pending_age_ms.max(age_ms);
+            layers.oldest_pending_age_ms = layers.oldest_pending_age_ms.max(age_ms);
+            route.is_held |= lane.is_held;
+            if !lane.is_held && lane.pace.strain > 0 {
+                (route.is_failing, route.is_down) = (true, lane.pace.is_down());
+                route.last_error = lane.last_error;
+                layers.failing += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A refused request counts against a tenant only if that tenant is known, since anyone can
+/// claim any name.
+fn read_ingress(
+    tx: &mut Tx<'_>,
+    config: &Config,
+    sources: &mut BTreeMap<String, SourceHealth>,
+    tenants: &mut Tenants,
+    now_ms: i64,
+) -> Result<()> {
+    let first_minute = |window_ms| (now_ms - window_ms) / 60_000;
+    for row in tx.traffic_since(first_minute(config.alerts.longest_window_ms()))? {
+        if row.minute >= first_minute(config.alerts.of(&row.source).window_ms) {
+            let source = sources.entry(row.source).or_default();
+            match Reason::from_word(&row.name) {
+                Some(reason) => *source.recent_refused.entry(reason).or_default() += row.count,
+                None => source.recent_processed += row.count,
+            }
+        }
+    }
+    for tally in tx.tallies(Family::Overflow)? {
+        sources.entry(tally.source).or_default().overflowed_ms = Some(tally.last_ms);
+    }
+    for rejection in tx.rejections(&Filter::default())? {
+        let at_ms = rejection.received_ms;
+        let since_ms = &mut sources.entry(rejection.source.clone()).or_default().kept_since_ms;
+        *since_ms = Some(since_ms.map_or(at_ms, |since_ms| since_ms.min(at_ms)));
+        let source = config.sources.get(&rejection.source);
+        let is_listed = source.is_some_and(|it| it.tenants.contains_key(&rejection.tenant));
+        let names_tenants = source.is_some_and(|it| it.dialect().has_tenant_header());
+        let is_open = rejection.readmitted_as.is_none() && now_ms - at_ms < DAY_MS;
+        let name = (rejection.source, rejection.tenant);
+        if is_open && names_tenants && (is_listed || tenants.0.contains_key(&name)) {
+            let layers = &mut tenants.of(name.0, name.1).layers;
+            layers.refused += i64::from(layers.last_accepted_at <= Some(Time(at_ms)));
+        }
+    }
+    Ok(())
+}
+
+fn disk(location: &Location) -> Option<Disk> {
+    let Location::Sqlite(path) = location else { return None };
+    let found = rustix::fs::statvfs(path).ok().filter(|found| found.f_blocks > 0)?;
+    Some(Disk {
+        free_bytes: found.f_bavail.saturating_mul(found.f_frsize),
+        total_bytes: found.f_blocks.saturating_mul(found.f_frsize),
+    })
+}

@@ -1,0 +1,80 @@
+//! The kinds of alert. Their words are a contract: users' rules and `mute` lists name them.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+/// Where on a delivery's way something is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layer {
+    Ingress,
+    Queue,
+    Processing,
+    Consistency,
+}
+
+/// The most urgent comes first.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(try_from = "String")]
+pub enum Kind {
+    DiskNearlyFull,
+    KeyExpired,
+    BadSignatures,
+    Refusals,
+    TenantRefused,
+    QueueStuck,
+    RouteFailing,
+    JobsStuck,
+    DeadLetters,
+    Quarantined,
+    RejectedOverflow,
+    KeyExpiring,
+    Unsettled,
+}
+
+/// In the order of the variants.
+const KINDS: &[(Kind, &str, Layer)] = &[
+    (Kind::DiskNearlyFull, "disk_nearly_full", Layer::Ingress),
+    (Kind::KeyExpired, "key_expired", Layer::Ingress),
+    (Kind::BadSignatures, "bad_signatures", Layer::Ingress),
+    (Kind::Refusals, "refusals", Layer::Ingress),
+    (Kind::TenantRefused, "tenant_refused", Layer::Ingress),
+    (Kind::QueueStuck, "queue_stuck", Layer::Queue),
+    (Kind::RouteFailing, "route_failing", Layer::Processing),
+    (Kind::JobsStuck, "jobs_stuck", Layer::Queue),
+    (Kind::DeadLetters, "dead_letters", Layer::Queue),
+    (Kind::Quarantined, "quarantined", Layer::Processing),
+    (Kind::RejectedOverflow, "rejected_overflow", Layer::Ingress),
+    (Kind::KeyExpiring, "key_expiring", Layer::Ingress),
+    (Kind::Unsettled, "unsettled", Layer::Consistency),
+];
+
+impl Kind {
+    pub fn all() -> impl Iterator<Item = Self> {
+        KINDS.iter().map(|(kind, ..)| *kind)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        KINDS[self as usize].1
+    }
+
+    pub fn layer(self) -> Layer {
+        KINDS[self as usize].2
+    }
+}
+
+impl TryFrom<String> for Kind {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        Self::all().find(|kind| word.trim().eq_ignore_ascii_case(kind.as_str())).ok_or_else(|| {
+            let known: Vec<_> = Self::all().map(Self::as_str).collect();
+            format!("there is no such alert; the kinds are: {}", known.join(", "))
+        })
+    }
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}

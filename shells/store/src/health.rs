@@ -1,0 +1,63 @@
+//! Summaries for monitoring. None reads the deliveries, or a job that is not pending.
+
+use hookledger_core::Pace;
+
+use crate::{Family, Result, Tally, Tx};
+
+record! {
+    /// One tenant's processed deliveries.
+    pub struct TenantTotal {
+        pub source: String,
+        pub tenant: String,
+        pub count: i64,
+        pub quarantined: i64,
+        pub last_ms: i64,
+    }
+}
+
+record! {
+    /// A lane that has pending jobs. It comes twice if a pause holds only some of them.
+    pub struct WaitingLane {
+        pub route: String,
+        pub source: String,
+        pub tenant: String,
+        pub pace: Pace,
+        pub is_held: bool,
+        /// When the first of these jobs was made.
+        pub oldest_ms: i64,
+        pub last_error: Option<String>,
+    }
+}
+
+impl Tx<'_> {
+    pub fn tenant_totals(&mut self) -> Result<Vec<TenantTotal>> {
+        self.query(
+            "SELECT source, tenant, CAST(SUM(count) AS BIGINT),
+                    CAST(SUM(CASE WHEN name = 'quarantined' THEN count ELSE 0 END) AS BIGINT),
+                    MAX(last_ms)
+             FROM tallies WHERE family = ?1 GROUP BY source, tenant",
+            &[&Family::Delivery],
+        )
+    }
+
+    /// The tallies of pending and of dead jobs.
+    pub fn open_job_tallies(&mut self) -> Result<Vec<Tally>> {
+        let from = "tallies WHERE family = ?1 AND name IN ('pending', 'dead') AND count > 0";
+        self.select(from, &[&Family::Job])
+    }
+
+    /// Walks the two partial indexes that hold the pending jobs, and reads a row or two a lane.
+    pub fn waiting_lanes(&mut self) -> Result<Vec<WaitingLane>> {
+        self.query(
+            "SELECT lanes.route, source, tenant, strain, probes, probe_at_ms, ramp, next_send_us,
+                    is_held, (SELECT created_ms FROM jobs WHERE id = oldest),
+                    (SELECT last_error FROM jobs WHERE id = last_failed)
+             FROM (SELECT lane, CAST(0 AS BIGINT) AS is_held, MIN(id) AS oldest FROM jobs
+                   WHERE due_ms IS NOT NULL AND held_by = 0 GROUP BY lane
+                   UNION ALL
+                   SELECT lane, 1, MIN(id) FROM jobs WHERE held_by > 0 GROUP BY lane
+             ) AS waiting JOIN lanes ON lanes.id = waiting.lane",
+            &[],
+        )
+    }
+}
