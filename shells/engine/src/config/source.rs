@@ -78,6 +78,7 @@ pub(super) struct Form {
     #[serde(default)]
     subscriptions: Vec<Subscription>,
     reconcile: Option<Spanned<Schedule>>,
+    #[serde(default)]
     pub(super) alerts: super::alerts::Form,
     scheme: Option<Spanned<SchemeForm>>,
     fields: Option<Spanned<Fields>>,
