@@ -13,6 +13,7 @@ mod deliveries;
 mod init;
 mod objects;
 mod pause;
+mod rejected;
 mod send;
 mod serve;
 mod status;
@@ -42,6 +43,7 @@ enum Command {
     Tail(tail::Tail),
     Deliveries(deliveries::Deliveries),
     Objects(objects::Objects),
+    Rejected(rejected::Rejected),
     Dead(dead::Dead),
     Pause(pause::Pause),
     Resume(pause::Resume),
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Some(Command::Tail(command)) => command.run(),
         Some(Command::Deliveries(command)) => command.run(),
         Some(Command::Objects(command)) => command.run(),
+        Some(Command::Rejected(command)) => command.run(),
         Some(Command::Dead(command)) => command.run(),
         Some(Command::Pause(command)) => command.run(),
         Some(Command::Resume(command)) => command.run(),

@@ -7,3 +7,4 @@ mod admin_access;
 mod alerts;
 mod first_run;
 mod fixed_ledger;
+mod rejected;

@@ -16,6 +16,7 @@ pub mod monitor;
 pub mod operate;
 pub mod provider;
 pub mod reconcile;
+pub mod rejected;
 pub mod time;
 pub mod view;
 

@@ -59,6 +59,17 @@ impl Tx<'_> {
         self.list("rejections", conditions, filter)
     }
 
+    /// Locks a rejection, and tells whether it is still kept and not yet readmitted.
+    pub fn lock_open_rejection(&mut self, id: i64) -> Result<bool> {
+        let sql = "SELECT id FROM rejections WHERE id = ?1 AND readmitted_as IS NULL FOR UPDATE";
+        Ok(!self.query::<i64>(sql, &[&id])?.is_empty())
+    }
+
+    pub fn set_readmitted_as(&mut self, id: i64, delivery: Option<i64>) -> Result<()> {
+        let sql = "UPDATE rejections SET readmitted_as = ?2 WHERE id = ?1";
+        self.execute(sql, &[&id, &delivery]).map(drop)
+    }
+
     pub fn rejected_request(&mut self, id: i64) -> Result<Option<RejectedRequest>> {
         Ok(self.select("rejected_requests WHERE id = ?1", &[&id])?.pop())
     }

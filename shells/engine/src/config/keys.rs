@@ -64,6 +64,17 @@ impl Ring {
         same.or(in_scope.clone().next()).map(|(key, _)| key)
     }
 
+    /// The keys that have not expired at `now_s`.
+    pub(crate) fn valid_at(&self, now_s: u64) -> Self {
+        let mut valid = Self::default();
+        for (key, (name, is_tenants)) in self.keys.keys().iter().zip(&self.names) {
+            if key.is_valid_at(now_s) {
+                valid.push(key.clone(), name, *is_tenants);
+            }
+        }
+        valid
+    }
+
     pub(crate) fn push(&mut self, key: Key, name: &str, is_tenants: bool) {
         // The configuration has been held to the ring's size.
         if self.keys.push(key).is_ok() {

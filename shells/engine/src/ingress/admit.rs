@@ -1,12 +1,14 @@
 //! Decides what one request is: a delivery, a handshake or a refusal.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 use hookledger_core::{Origin, Reason, Window, verify};
 use http::HeaderMap;
 
 use super::{Accepted, HandshakeAnswer, Refused, claimed_tenant, handshake};
 use crate::Result;
-use crate::config::Source;
+use crate::config::{Ring, Source};
 
 pub enum Admission {
     Accept(Accepted),
@@ -18,6 +20,17 @@ pub enum Admission {
 impl Source {
     /// Judges a request as of `received_ms`. It fails only if the keys cannot be read.
     pub fn admit(&self, request: &HeaderMap, body: Bytes, received_ms: i64) -> Result<Admission> {
+        self.admit_by(|tenant| self.ring(tenant).map(Cow::Borrowed), request, body, received_ms)
+    }
+
+    /// Like `admit`, with the keys that `ring_of` gives for the claimed tenant.
+    pub(crate) fn admit_by<'a>(
+        &self,
+        ring_of: impl FnOnce(&str) -> Result<Cow<'a, Ring>>,
+        request: &HeaderMap,
+        body: Bytes,
+        received_ms: i64,
+    ) -> Result<Admission> {
         let refuse = |reason, cause: String| {
             let refused = self.refuse(request, Some(body.clone()), reason, cause, received_ms);
             Ok(Admission::Refuse(refused))
@@ -32,7 +45,7 @@ impl Source {
                 );
             }
         };
-        let ring = self.ring(&claimed_tenant(dialect, &headers))?;
+        let ring = ring_of(&claimed_tenant(dialect, &headers))?;
         let now_s = received_ms.max(0).unsigned_abs() / 1000;
         if let Some(answer) = handshake::unsigned(dialect, request, &body, ring.signer(None, now_s))
         {
@@ -64,7 +77,7 @@ impl Source {
             return Ok(Admission::Handshake(answer));
         }
         let accepted = Accepted::vouched(self, Origin::Received, headers, body, received_ms);
-        Ok(Admission::Accept(accepted.verified_by(&proof, ring)))
+        Ok(Admission::Accept(accepted.verified_by(&proof, &ring)))
     }
 
     /// Takes a delivery on an operator's word that it was verified elsewhere.

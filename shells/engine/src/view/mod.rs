@@ -28,7 +28,7 @@ pub use tail::{Tail, TailLine};
 use crate::{Engine, Error, Result};
 
 /// How many rows one transaction of a list reads.
-const PAGE: usize = 1000;
+pub(crate) const PAGE: usize = 1000;
 
 impl Engine {
     /// Walks the rows that match `filter` a page at a time, so that neither memory nor any

@@ -1,0 +1,120 @@
+use hookledger_engine::Filter;
+use hookledger_engine::ingress::{KEPT_BYTES, KEPT_REQUESTS};
+use serde_json::json;
+
+use crate::flags::{LIST_LIMIT, open};
+use crate::output::{self, fields, note_limit, note_preview, plain, say, say_json};
+use crate::{DONE, Outcome};
+
+/// List refused requests, explain one, or verify them again.
+#[derive(argh::FromArgs)]
+#[argh(subcommand, name = "rejected")]
+pub struct Rejected {
+    #[argh(subcommand)]
+    action: Action,
+}
+
+#[derive(argh::FromArgs)]
+#[argh(subcommand)]
+enum Action {
+    List(List),
+    Explain(Explain),
+    Readmit(Readmit),
+}
+
+command! {
+    /// List the recent refused requests, newest first.
+    #[argh(subcommand, name = "list")]
+    pub struct List [source tenant since until limit] {}
+}
+
+command! {
+    /// Try the likely causes of one refusal, and name the one that fits.
+    #[argh(subcommand, name = "explain")]
+    pub struct Explain [] {
+        /// its id in `rejected list`
+        #[argh(positional)]
+        id: i64,
+    }
+}
+
+command! {
+    /// Verify refused requests again, and queue those that pass. With no id or filter, all of them.
+    #[argh(subcommand, name = "readmit")]
+    pub struct Readmit [source tenant since until limit execute] {
+        /// ids from `rejected list`
+        #[argh(positional)]
+        ids: Vec<i64>,
+    }
+}
+
+impl Rejected {
+    pub fn run(self) -> Outcome {
+        match self.action {
+            Action::List(list) => list.run(),
+            Action::Explain(explain) => explain.run(),
+            Action::Readmit(readmit) => readmit.run(),
+        }
+    }
+}
+
+impl List {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let filter = self.filter(&engine, LIST_LIMIT)?;
+        let columns =
+            &["id", "received_at", "source", "tenant", "reason", "cause", "readmitted_as"];
+        let mut list = output::List::new(self.json, columns);
+        let shown = engine.list_rejected(&filter, |line| list.add(line))?;
+        list.end("No refused request matches.")?;
+        note_limit(shown, filter.limit);
+        for overflow in engine.rejected_overflow(filter.source.as_deref())? {
+            eprintln!(
+                "The store for {} has overflowed: {} older requests were dropped, last at {}. \
+                 It keeps {KEPT_REQUESTS} requests and {} MiB.",
+                overflow.source,
+                overflow.count,
+                overflow.last_at,
+                KEPT_BYTES >> 20,
+            );
+        }
+        DONE
+    }
+}
+
+impl Explain {
+    fn run(self) -> Outcome {
+        let explained = open(&self.config)?.explain_rejected(self.id)?;
+        if self.json {
+            return say_json(&explained).and(DONE);
+        }
+        let finding = &explained.finding;
+        say(&format!("Finding ({}): {}.", finding.kind, plain(&finding.explanation)))?;
+        say(&format!("Next: {}.\n", plain(&finding.next_step)))?;
+        fields(&explained.line)?;
+        say("\nHeaders")?;
+        fields(&json!(explained.headers)).and(DONE)
+    }
+}
+
+impl Readmit {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let filter = Filter { ids: self.ids.clone(), ..self.filter(&engine, None)? };
+        let operator = self.operator()?;
+        let columns = &["id", "received_at", "source", "tenant", "key", "outcome"];
+        let (mut list, mut passed, mut tried) = (output::List::new(self.json, columns), 0, 0);
+        engine.readmit(&filter, operator.as_ref(), |readmission| {
+            (passed, tried) = (passed + usize::from(readmission.passes), tried + 1);
+            list.add(readmission)
+        })?;
+        list.end("No refused request waits to be readmitted.")?;
+        if operator.is_some() {
+            eprintln!("{passed} of {tried} were queued.");
+        } else {
+            eprintln!("{passed} of {tried} would be queued.");
+            note_preview();
+        }
+        DONE
+    }
+}
