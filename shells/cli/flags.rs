@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use anyhow::Context;
-use hookledger_core::Verdict;
 use hookledger_engine::config::Config;
 use hookledger_engine::operate::Operator;
-use hookledger_engine::time::{now_ms, parse_moment_ms};
 use hookledger_engine::{Engine, Filter};
 
 /// How many lines a list has unless `--limit` says otherwise.
@@ -86,54 +84,13 @@ macro_rules! command {
                 engine: &hookledger_engine::Engine,
                 usual_limit: Option<usize>,
             ) -> anyhow::Result<hookledger_engine::Filter> {
-                let mut flags = $crate::flags::FilterFlags::default();
+                let mut flags = hookledger_engine::view::FilterText::default();
                 $(flags.$seen.clone_from(&self.$seen);)+
-                flags.validate(&engine.config(), usual_limit)
+                let filter = flags.validate(&engine.config(), usual_limit);
+                filter.map_err(|error| anyhow::anyhow!("--{error}"))
             }
         }
     };
-}
-
-/// The filters as they were typed.
-#[derive(Default)]
-pub struct FilterFlags {
-    pub source: Option<String>,
-    pub tenant: Option<String>,
-    pub topic: Option<String>,
-    pub route: Option<String>,
-    pub key: Option<String>,
-    pub verdict: Option<String>,
-    pub since: Option<String>,
-    pub until: Option<String>,
-    pub limit: Option<usize>,
-}
-
-impl FilterFlags {
-    pub fn validate(self, config: &Config, usual_limit: Option<usize>) -> anyhow::Result<Filter> {
-        let moment = |flag: &'static str, text: Option<String>| {
-            text.map(|text| {
-                parse_moment_ms(&text, now_ms()).map_err(anyhow::Error::msg).context(flag)
-            })
-            .transpose()
-        };
-        let verdict = |word: String| {
-            let words: Vec<_> = Verdict::ALL.iter().map(|verdict| verdict.as_str()).collect();
-            Verdict::from_word(&word.to_lowercase())
-                .with_context(|| format!("--verdict is one of: {}", words.join(", ")))
-        };
-        Ok(Filter {
-            tenant: self.tenant.map(|tenant| config.tenant_name(self.source.as_deref(), &tenant)),
-            source: self.source,
-            topic: self.topic,
-            route: self.route,
-            key: self.key,
-            verdict: self.verdict.map(verdict).transpose()?,
-            since_ms: moment("--since", self.since)?,
-            until_ms: moment("--until", self.until)?,
-            limit: self.limit.or(usual_limit).filter(|limit| *limit > 0),
-            ..Filter::default()
-        })
-    }
 }
 
 pub fn open(config: &Path) -> anyhow::Result<Engine> {

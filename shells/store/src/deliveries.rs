@@ -113,9 +113,13 @@ impl Tx<'_> {
         };
         let mut found = Vec::new();
         if filter.verdict != Some(Verdict::Queued) {
-            found = self.list("deliveries AS listed", matching().verdict(filter), filter)?;
+            let named = "(delivery_id = ? OR event_id = ?)";
+            let conditions = matching().verdict(filter).text(named, filter.provider_id.as_deref());
+            found = self.list("deliveries AS listed", conditions, filter)?;
         }
-        if filter.verdict.is_none_or(|verdict| verdict == Verdict::Queued) {
+        if filter.verdict.is_none_or(|verdict| verdict == Verdict::Queued)
+            && filter.provider_id.is_none()
+        {
             let queued = self.list("queue AS listed", matching(), filter)?.into_iter();
             found.extend(queued.map(|arrival| Delivery { arrival, outcome: Outcome::QUEUED }));
         }

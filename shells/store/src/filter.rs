@@ -18,6 +18,8 @@ pub struct Filter {
     /// The name of the key that verified the delivery.
     pub key: Option<String>,
     pub verdict: Option<Verdict>,
+    /// The provider's id for the delivery or for its event, which only processing reads.
+    pub provider_id: Option<String>,
     pub kind: Option<String>,
     pub unsettled: bool,
     pub since_ms: Option<i64>,
@@ -109,6 +111,10 @@ impl Conditions {
         self.literal((!inner.is_empty()).then_some(&clause))
     }
 
+    fn clause(&self) -> String {
+        if self.clauses.is_empty() { "TRUE".into() } else { self.clauses.join(" AND ") }
+    }
+
     fn bind(mut self, clause: &str, value: Option<Bound>) -> Self {
         if let Some(value) = value {
             self.params.push(value);
@@ -119,6 +125,21 @@ impl Conditions {
 }
 
 impl Tx<'_> {
+    /// The id that follows the newest `skipped` rows of `table` that meet `conditions`.
+    pub(crate) fn id_at(
+        &mut self,
+        table: &str,
+        conditions: Conditions,
+        skipped: u32,
+    ) -> Result<Option<i64>> {
+        let clause = conditions.clause();
+        let sql = format!(
+            "SELECT id FROM {table} WHERE {clause} ORDER BY id DESC LIMIT 1 OFFSET {skipped}"
+        );
+        let params: Vec<_> = conditions.params.iter().map(|param| param as _).collect();
+        Ok(self.query(&sql, &params)?.pop())
+    }
+
     /// The rows of `table` that meet `conditions`, in the filter's order and up to its limit.
     pub(crate) fn list<R: Record>(
         &mut self,
@@ -126,12 +147,11 @@ impl Tx<'_> {
         conditions: Conditions,
         filter: &Filter,
     ) -> Result<Vec<R>> {
-        let Conditions { clauses, mut params } = conditions;
+        let (clause, mut params) = (conditions.clause(), conditions.params);
         let limit = filter.limit.and_then(|limit| limit.try_into().ok());
         params.push(Bound::Int(limit.unwrap_or(i64::MAX)));
         let from = format!(
-            "{table} WHERE {} ORDER BY id {} LIMIT ?{}",
-            if clauses.is_empty() { "TRUE".into() } else { clauses.join(" AND ") },
+            "{table} WHERE {clause} ORDER BY id {} LIMIT ?{}",
             if filter.oldest_first { "ASC" } else { "DESC" },
             params.len(),
         );

@@ -120,7 +120,9 @@ impl Engine {
             }
         }
         let mut filter = Filter { oldest_first: true, ..filter.clone() };
-        if ids.is_empty() || !job_ids.is_empty() {
+        // A quarantined delivery has no job.
+        let may_have_jobs = filter.verdict != Some(Verdict::Quarantined);
+        if may_have_jobs && (ids.is_empty() || !job_ids.is_empty()) {
             let jobs = Filter { ids: job_ids, ..filter.clone() };
             let seen = self.pages(
                 &jobs,

@@ -39,6 +39,10 @@ impl Pauses {
 }
 
 impl Engine {
+    pub fn pauses(&self) -> Result<Vec<PauseLine>> {
+        Ok(self.store.read(|tx| tx.pauses())?.into_iter().map(Into::into).collect())
+    }
+
     /// Holds the work that matches the filter's source, tenant, topic, route and key. Pausing the
     /// same thing again changes nothing.
     pub fn pause(&self, scope: &Filter, operator: &Operator) -> Result<PauseLine> {

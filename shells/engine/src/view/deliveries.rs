@@ -49,7 +49,7 @@ impl Engine {
     }
 
     /// The deliveries that have `id` as their provider's delivery or event id, newest first.
-    /// Those that hold no key, such as quarantined ones, are not found this way.
+    /// Of those that hold no key, such as quarantined ones, only the latest are searched.
     pub fn find_deliveries(&self, id: &str) -> Result<Vec<DeliveryLine>> {
         self.store.read(|tx| {
             let holders = tx.key_holders_in(&digest::keys_of_id(id.as_bytes()), SEARCH_LIMIT)?;
@@ -57,6 +57,7 @@ impl Engine {
             rows.retain(|row| {
                 [&row.outcome.delivery_id, &row.outcome.event_id].contains(&&Some(id.to_owned()))
             });
+            rows.extend(super::browse::keyless(tx, id, SEARCH_LIMIT as usize)?);
             rows.sort_by_key(|row| -row.arrival.id);
             rows.dedup_by_key(|row| row.arrival.id);
             lines(tx, rows)
@@ -95,7 +96,8 @@ impl Engine {
 
     /// A delivery's exact bytes. Reading them is audited.
     pub fn body(&self, id: i64, reader: &Operator) -> Result<Bytes> {
-        self.store.write(|tx| {
+        // Reading and hashing a large body must not keep the writer from ingress.
+        let body = self.store.read(|tx| {
             let arrival = find(tx, id)?.arrival;
             let gone =
                 || Error::NotFound(format!("the body of delivery {id} has been pruned or erased"));
@@ -104,9 +106,11 @@ impl Engine {
                 let problem = "no longer matches its length and SHA-256; restore it from a backup";
                 return Err(Error::Invalid(format!("the body of delivery {id} {problem}")));
             }
-            reader.audit(tx, "read body", &format!("delivery-{id}"), &json!({}))?;
             Ok(payload.body)
-        })
+        })?;
+        let subject = format!("delivery-{id}");
+        self.store.write(|tx| reader.audit(tx, "read body", &subject, &json!({})))?;
+        Ok(body)
     }
 }
 

@@ -1,8 +1,10 @@
 //! What the CLI and the console show. The field names are the JSON contract.
 
 mod advice;
+mod browse;
 mod check;
 mod deliveries;
+mod filter;
 mod lines;
 mod objects;
 mod status;
@@ -13,7 +15,9 @@ mod tail;
 use hookledger_store::{Filter, Tx};
 
 pub(crate) use advice::quarantine_advice;
+pub use browse::Page;
 pub use deliveries::DeliveryDetail;
+pub use filter::FilterText;
 pub use lines::{
     AttemptLine, AuditLine, DeliveryLine, JobLine, ObjectLine, PauseLine, VersionText,
 };
@@ -56,6 +60,11 @@ impl Engine {
                 return Ok(seen);
             }
         }
+    }
+
+    /// Verdicts and refusals by source and minute, from `minute` on.
+    pub fn traffic_since(&self, minute: i64) -> Result<Vec<hookledger_store::Traffic>> {
+        Ok(self.store.read(|tx| tx.traffic_since(minute))?)
     }
 
     pub fn list_audit<E: From<Error>>(

@@ -1,0 +1,57 @@
+//! Bounds on the ids of a list, for a caller that cannot wait for a whole table to be read.
+
+use std::ops::{Range, RangeInclusive};
+
+use hookledger_core::Verdict;
+
+use crate::filter::Conditions;
+use crate::{Filter, Result, Tx};
+
+/// A table that grows with traffic, and has no index for most filters.
+#[derive(Clone, Copy)]
+pub enum Scanned {
+    Queue,
+    Deliveries,
+    Objects,
+}
+
+impl Tx<'_> {
+    /// The `after` at which a list, newest first, has looked at `rows` rows, unless it ends sooner.
+    pub fn scan_floor(
+        &mut self,
+        table: Scanned,
+        filter: &Filter,
+        rows: u32,
+    ) -> Result<Option<i64>> {
+        let bounds = Conditions::on_ids(filter);
+        let (table, indexed) = match table {
+            Scanned::Queue => ("queue", bounds),
+            Scanned::Deliveries if filter.verdict == Some(Verdict::New) => ("deliveries", bounds),
+            Scanned::Deliveries => ("deliveries", bounds.verdict(filter)),
+            Scanned::Objects => {
+                ("objects", bounds.literal(filter.unsettled.then_some("unsettled = 1")))
+            }
+        };
+        self.id_at(table, indexed, rows)
+    }
+
+    /// The ids of a period's processed deliveries, judged by the `rows` at each of its ends. Ids
+    /// follow the time of receipt, but for readmitted deliveries, which get theirs later.
+    pub fn ids_of_period(
+        &mut self,
+        period_ms: Range<i64>,
+        rows: u32,
+    ) -> Result<Option<RangeInclusive<i64>>> {
+        let end = |pick, order| {
+            format!(
+                "(SELECT {pick}(id) FROM (
+                     SELECT id FROM deliveries WHERE received_ms >= ?1 AND received_ms < ?2
+                     ORDER BY received_ms {order} LIMIT ?3) AS nearest)"
+            )
+        };
+        let sql = format!("SELECT {}, {}", end("MIN", "ASC"), end("MAX", "DESC"));
+        let (least, greatest): (Option<i64>, Option<i64>) =
+            self.query_one(&sql, &[&period_ms.start, &period_ms.end, &rows])?;
+        Ok(least.zip(greatest).map(|(least, greatest)| least..=greatest))
+    }
+}
