@@ -4,36 +4,145 @@ use http::StatusCode;
 use http::header::LOCATION;
 use maud::{DOCTYPE, Markup, html};
 
-use super::visit::Problem;
+use super::access::Role;
+use super::parts::prose;
+use super::visit::{Problem, Visit};
 use crate::answer::{Answer, answer};
+
+/// A section's path, its name, and the strokes of its icon on a grid of 16.
+type Section = (&'static str, &'static str, &'static str);
+
+const NAVIGATION: [(&str, &[Section]); 3] = [
+    (
+        "",
+        &[
+            ("", "Overview", "M1.5 8.5h3l2-5 3 9 2-4h3"),
+            ("deliveries", "Deliveries", "M2 9l2-6h8l2 6v4H2zM2 9h3.5l1 2h3l1-2H14"),
+            ("objects", "Objects", "M8 1.5l6 3v7l-6 3-6-3v-7zM2 4.5l6 3 6-3M8 7.5v7"),
+        ],
+    ),
+    (
+        "Work",
+        &[
+            ("dead", "Dead letters", "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"),
+            ("rejected", "Refused", "M8 2a6 6 0 100 12A6 6 0 008 2zM3.8 3.8l8.4 8.4"),
+            ("pauses", "Pauses", "M4 3h2.5v10H4zM9.5 3H12v10H9.5z"),
+            ("erasures", "Erasures", "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.5 9h7l.5-9"),
+        ],
+    ),
+    (
+        "Records",
+        &[
+            ("keys", "Keys", "M5 8a3 3 0 100 6 3 3 0 000-6zM7.2 8.8L13.5 2.5M11 5l2 2"),
+            (
+                "subscriptions",
+                "Subscriptions",
+                "M3 3a10 10 0 0110 10M3 7.5A5.5 5.5 0 018.5 13M3.5 12.5v.1",
+            ),
+            ("recoveries", "Recoveries", "M2.7 6A5.7 5.7 0 112.5 9.5M2.5 2.5V6H6"),
+            ("audit", "Audit trail", "M3.5 2h9v12h-9zM6 5.5h4M6 8h4M6 10.5h2"),
+        ],
+    ),
+];
 
 /// The files that pages refer to. They hold no data, so they need no token.
 pub(super) fn asset(path: &str) -> Option<Answer> {
     let (content_type, content) = match path {
-        "/console.css" => ("text/css; charset=utf-8", include_str!("console.css")),
+        "/console.css" => ("text/css; charset=utf-8", include_str!("assets/console.css")),
+        "/console.js" => ("text/javascript; charset=utf-8", include_str!("assets/console.js")),
+        "/icon.svg" => ("image/svg+xml", include_str!("assets/icon.svg")),
         _ => return None,
     };
     Some(answer(StatusCode::OK, content_type, content))
 }
 
-/// A page without navigation, for whoever has not been let in.
-pub(super) fn lone_page(status: StatusCode, title: &str, content: Markup) -> Answer {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head { meta charset="utf-8"; title { (title) } link rel="stylesheet" href="/console.css"; }
-            body { main { h1 { (title) } (content) } }
+pub(super) fn page(visit: &Visit, title: &str, content: Markup) -> Answer {
+    let current = visit.uri.path().split('/').nth(1).unwrap_or_default();
+    let body = html! {
+        a.skip href="#content" { "Skip to the content" }
+        aside {
+            (brand())
+            form role="search" action="/search" {
+                input #search type="search" name="q" value=[visit.fields.get("q")] required
+                    placeholder="Search by id" aria-label="Search by delivery, event or object id"
+                    autocomplete="off" spellcheck="false";
+                kbd { "/" }
+            }
+            nav aria-label="Sections" {
+                @for (group, sections) in NAVIGATION {
+                    @if !group.is_empty() { span { (group) } }
+                    @for (path, name, strokes) in sections {
+                        a href={ "/" (path) } aria-current=[(*path == current).then_some("page")] {
+                            svg viewBox="0 0 16 16" aria-hidden="true" { path d=(strokes) {} }
+                            (name)
+                        }
+                    }
+                }
+            }
+            footer {
+                @if visit.role != Role::Local {
+                    form method="post" action="/logout" {
+                        (if visit.role.may_act() { "Operate token" } else { "Read token" })
+                        button.link { "Sign out" }
+                    }
+                }
+                span { "v" (hookledger_engine::PROGRAM) " · times in UTC" }
+            }
         }
+        main #content { (content) }
     };
-    answer(status, "text/html; charset=utf-8", page.into_string())
+    document(StatusCode::OK, title, body)
 }
 
-pub(super) fn refusal(Problem { status, message }: &Problem) -> Answer {
-    lone_page(*status, status.canonical_reason().unwrap_or_default(), html! { p { (message) } })
+/// A page without navigation, for whoever has not been let in.
+pub(super) fn lone_page(status: StatusCode, title: &str, content: Markup) -> Answer {
+    document(
+        status,
+        title,
+        html! { main.lone { (brand()) section.card { h1 { (title) } (content) } } },
+    )
+}
+
+/// For a request that was not let in.
+pub(super) fn refusal(problem: &Problem) -> Answer {
+    lone_page(problem.status, problem.title(), html! { p { (prose(&problem.message)) } })
+}
+
+/// For a request that was let in, and failed.
+pub(super) fn failure(visit: &Visit, problem: &Problem) -> Answer {
+    let content = html! {
+        header { h1 { (problem.title()) } }
+        p.notice.bad role="alert" { span { (prose(&problem.message)) } }
+    };
+    let mut answer = page(visit, problem.title(), content);
+    *answer.status_mut() = problem.status;
+    answer
 }
 
 pub(super) fn redirect(to: &str) -> Answer {
     let mut answer = answer(StatusCode::SEE_OTHER, "text/plain", "");
     answer.headers_mut().extend(to.parse().map(|to| (LOCATION, to)));
     answer
+}
+
+fn brand() -> Markup {
+    html! { a.brand href="/" { img src="/icon.svg" alt=""; "hookledger" } }
+}
+
+fn document(status: StatusCode, title: &str, body: Markup) -> Answer {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · hookledger" }
+                link rel="icon" href="/icon.svg";
+                link rel="stylesheet" href="/console.css";
+                script src="/console.js" defer {}
+            }
+            body { (body) }
+        }
+    };
+    answer(status, "text/html; charset=utf-8", page.into_string())
 }

@@ -1,8 +1,13 @@
 //! The admin port: the console and `/metrics`, behind one set of access rules.
 
+#[macro_use]
+mod parts;
+
 mod access;
+mod filters;
 mod layout;
 mod login;
+mod pages;
 mod routes;
 mod visit;
 

@@ -1,12 +1,17 @@
 //! A request that has been let in, and why one may fail.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
+use hookledger_engine::operate::Operator;
 use hookledger_engine::{Engine, Error};
 use http::{StatusCode, Uri};
 
 use super::access::Role;
+use crate::answer::Answer;
 use crate::node::Node;
+
+pub(super) type Shown = Result<Answer, Problem>;
 
 pub(super) struct Visit {
     pub node: Arc<Node>,
@@ -27,6 +32,11 @@ impl Visit {
     pub(super) fn engine(&self) -> &Engine {
         &self.node.engine
     }
+
+    /// Who is acting, with the reason from the form.
+    pub(super) fn operator(&self) -> Result<Operator, Problem> {
+        Ok(Operator::new(self.role.actor(), self.fields.get("reason").unwrap_or_default())?)
+    }
 }
 
 /// The fields of a query or a form, trimmed. An empty one counts as absent.
@@ -43,6 +53,17 @@ impl Fields {
     pub(super) fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(it, _)| it == name).map(|(_, value)| &**value)
     }
+
+    pub(super) fn parsed<T: FromStr>(&self, name: &str) -> Result<Option<T>, Problem> {
+        let parsed = self.get(name).map(str::parse).transpose();
+        parsed
+            .map_err(|_| Problem::invalid(format!("`{name}` is not an id; follow a link instead")))
+    }
+
+    /// The fields that have one of `names`, to be passed on to another page.
+    pub(super) fn among(&self, names: &[&str]) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (&**name, &**value)).filter(|it| names.contains(&it.0))
+    }
 }
 
 pub(super) struct Problem {
@@ -53,6 +74,14 @@ pub(super) struct Problem {
 impl Problem {
     pub(super) fn new(status: StatusCode, message: impl ToString) -> Self {
         Self { status, message: message.to_string() }
+    }
+
+    pub(super) fn invalid(message: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub(super) fn title(&self) -> &'static str {
+        self.status.canonical_reason().unwrap_or_default()
     }
 }
 
