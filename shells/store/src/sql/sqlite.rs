@@ -101,7 +101,9 @@ impl Connection for Sqlite {
     }
 
     fn has_table(&mut self, name: &str) -> Result<bool> {
-        Ok(self.0.table_exists(None::<&str>, name)?)
+        // `table_exists` trusts the cached schema, and misses what another process just created.
+        let sql = "SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?1";
+        Ok(self.prepare(sql)?.exists([name])?)
     }
 
     fn reserve_ids(&mut self, table: &str, count: usize) -> Result<Vec<i64>> {
