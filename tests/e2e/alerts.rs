@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use serde_json::{Value, json};
 
+use crate::metrics::{scrape, sum};
 use crate::support::{App, Request, Site, eventually, shopify};
 
 pub fn order(shop: &str, id: u32) -> Request {
@@ -28,7 +29,7 @@ fn find(status: &Value, kind: &str) -> Option<Value> {
 }
 
 #[track_caller]
-pub fn raised(site: &Site, kind: &str) -> Value {
+fn raised(site: &Site, kind: &str) -> Value {
     eventually(kind, || find(&site.json("status"), kind))
 }
 
@@ -43,7 +44,7 @@ fn assert_says(text: &Value, part: &str) {
 }
 
 #[track_caller]
-fn act(site: &Site, arguments: &str) {
+pub fn act(site: &Site, arguments: &str) {
     let run = site.run(&format!("{arguments} --reason test"));
     assert_eq!(run.code, 0, "{}", run.stderr);
 }
@@ -239,4 +240,35 @@ fn a_bad_setting_is_refused_with_its_line_and_without_the_url() {
         assert!(run.stderr.contains("line 8") && run.stderr.contains(cause), "{}", run.stderr);
         assert!(!run.stderr.contains("hush"), "{}", run.stderr);
     }
+}
+
+#[test]
+fn a_small_shops_silent_subscription_is_not_hidden_by_a_large_one() {
+    let expected = "[[sources.shop.subscriptions]]\ntopics = 'orders/*'\nsilence = '1h'
+        tenants = ['Small.myshopify.com', 'large.myshopify.com']
+        [[sources.shop.subscriptions]]\ntopics = 'orders/updated'\nsilence = '1h'";
+    let site = Site::new(&format!("{}{expected}", Site::source("shop", "shopify")));
+    let server = site.serve();
+    server.deliver("shop", &order("small.myshopify.com", 1));
+    assert_eq!(find(&site.processed(), "subscription_silent"), None);
+    site.database
+        .query("UPDATE tallies SET first_ms = first_ms - 7200000, last_ms = last_ms - 7200000");
+    server.deliver("shop", &order("large.myshopify.com", 1));
+
+    let alert = find(&site.processed(), "subscription_silent").unwrap();
+    assert_says(&alert["message"], "1 silent subscription: orders/* is silent for 2 h");
+    assert_eq!(alert["tenants"], json!(["small.myshopify.com"]));
+    assert_eq!(sum(&scrape(&server), "silent_subscriptions", "source=shop"), 1.0);
+    server.deliver("shop", &order("small.myshopify.com", 2));
+    cleared(&site, "subscription_silent");
+}
+
+#[test]
+fn a_request_for_erasure_alerts() {
+    let site = Site::new(&Site::source("shop", "shopify"));
+    let server = site.serve();
+    let body = json!({ "shop_id": 1, "shop_domain": "a.myshopify.com" }).to_string();
+    server.deliver("shop", &shopify("a.myshopify.com", "shop/redact", "w", body));
+    assert_says(&raised(&site, "erasure_requested")["message"], "1 open request for erasure");
+    assert_eq!(sum(&scrape(&server), "open_erasure_requests", "tenant=a.myshopify.com"), 1.0);
 }

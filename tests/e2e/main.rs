@@ -4,7 +4,9 @@
 pub mod support;
 
 mod admin_access;
+mod alert_posts;
 mod alerts;
 mod first_run;
 mod fixed_ledger;
+mod metrics;
 mod rejected;

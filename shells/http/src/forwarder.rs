@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tokio::runtime::Handle;
 
 use crate::client::Client;
+use crate::metrics::Meters;
 use crate::node::{AFTER_FAILURE, Node, POLL};
 
 /// What one node has in flight over all routes and tenants.
@@ -93,7 +94,7 @@ impl Forwarder {
         }
         let forwarder = self.clone();
         self.runtime.spawn(async move {
-            let finished = attempt(&forwarder.client, outgoing).await;
+            let finished = attempt(&forwarder.client, &forwarder.node.meters, outgoing).await;
             let mut state = forwarder.state.lock();
             state.room =
                 Room { requests: state.room.requests + 1, bytes: state.room.bytes + bytes };
@@ -103,7 +104,7 @@ impl Forwarder {
     }
 }
 
-async fn attempt(client: &Client, mut outgoing: Outgoing) -> Finished {
+async fn attempt(client: &Client, meters: &Meters, mut outgoing: Outgoing) -> Finished {
     let (began, timeout) =
         (Instant::now(), Duration::from_millis(outgoing.timeout_ms.unsigned_abs()));
     let result = client.send(std::mem::take(&mut outgoing.request), timeout, READ_BYTES).await;
@@ -121,6 +122,7 @@ async fn attempt(client: &Client, mut outgoing: Outgoing) -> Finished {
         Err(cause) => outgoing.unanswered(cause, took_ms),
     };
     let Outgoing { delivery, route, lease, .. } = outgoing;
+    meters.attempted(&route, finished.reply, began.elapsed());
     tracing::info!(
         delivery,
         route,

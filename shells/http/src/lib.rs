@@ -13,11 +13,13 @@ mod answer;
 mod forwarder;
 mod ingress;
 mod listener;
+mod metrics;
 mod node;
 mod sender;
 mod serve;
 mod signal;
 mod tls;
+mod watcher;
 
 pub use admin::check_admin;
 pub use sender::serve_day;

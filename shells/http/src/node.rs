@@ -8,6 +8,7 @@ use std::time::Duration;
 use hookledger_engine::Engine;
 use hookledger_engine::ledger::Cursor;
 
+use crate::metrics::Meters;
 use crate::signal::Signal;
 
 /// How often a thread looks for work that another process or node has left in the database.
@@ -17,6 +18,7 @@ pub(crate) const AFTER_FAILURE: Duration = Duration::from_millis(500);
 
 pub(crate) struct Node {
     pub engine: Engine,
+    pub meters: Meters,
     /// Woken when deliveries have been queued.
     pub processor: Signal,
     /// Woken when jobs have been made, or attempts have ended.
@@ -28,7 +30,7 @@ pub(crate) struct Node {
 impl Node {
     pub(crate) fn new(engine: Engine) -> Arc<Self> {
         let [processor, forwarder, chores] = Default::default();
-        Arc::new(Self { engine, processor, forwarder, chores })
+        Arc::new(Self { engine, meters: Meters::default(), processor, forwarder, chores })
     }
 
     pub(crate) fn stop(&self) {

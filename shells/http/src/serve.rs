@@ -20,6 +20,7 @@ use crate::forwarder::{Forwarder, ROOM};
 use crate::ingress::{Ingress, Paths};
 use crate::listener::{MAX_CONNECTIONS, Site, bind, listen};
 use crate::node::{Node, spawn};
+use crate::watcher::Watcher;
 
 /// How often a server looks for work that an ended pause still holds.
 const RELEASE_PERIOD: Duration = Duration::from_secs(2);
@@ -50,11 +51,13 @@ pub fn serve(
     node.engine.audit_rules(&config, &Operator::new(actor, "the server was started")?)?;
 
     let processor = node.clone();
-    let forwarder =
-        Forwarder::new(node.clone(), Client::new(None)?, server.runtime.handle().clone());
+    let (client, runtime) = (Client::new(None)?, server.runtime.handle().clone());
+    let watcher = Watcher::new(node.clone(), client.clone(), runtime.clone());
+    let forwarder = Forwarder::new(node.clone(), client, runtime);
     server.threads.extend([
         spawn("processor", move || processor.process())?,
         spawn("forwarder", move || forwarder.run())?,
+        spawn("watcher", move || watcher.run())?,
         node.every(RELEASE_PERIOD, "release", |node| Ok(node.engine.release_held()?))?,
     ]);
     let reload = || {

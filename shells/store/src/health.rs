@@ -2,6 +2,7 @@
 
 use hookledger_core::Pace;
 
+use crate::sql::List;
 use crate::{Family, Result, Tally, Tx};
 
 record! {
@@ -37,6 +38,16 @@ impl Tx<'_> {
                     MAX(last_ms)
              FROM tallies WHERE family = ?1 GROUP BY source, tenant",
             &[&Family::Delivery],
+        )
+    }
+
+    /// When each of a source's topics last came, for each of `tenants` and for all others as one.
+    pub fn latest_by_topic(&mut self, source: &str, tenants: &[String]) -> Result<Vec<Tally>> {
+        self.query(
+            "SELECT ?1, ?2, CASE WHEN tenant = ANY(?3) THEN tenant ELSE '' END, topic, '',
+                    CAST(0 AS BIGINT), MIN(first_ms), MAX(last_ms)
+             FROM tallies WHERE family = ?1 AND source = ?2 GROUP BY 3, 4",
+            &[&Family::Delivery, &source, &List(tenants)],
         )
     }
 

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 pub struct Alerts {
     /// How long an alert must have held, or been gone, before that is posted.
-    pub(crate) debounce_ms: i64,
+    pub debounce_ms: i64,
     pub(crate) disk_free: DiskFree,
     pub(crate) global: Thresholds,
     by_source: BTreeMap<String, Thresholds>,
@@ -102,6 +102,10 @@ impl Alerts {
             .or(form.disk_free.as_ref().map(|it| Mistake::at(it, GLOBAL)));
         self.by_source.insert(name.into(), form.over(&self.global)?);
         misplaced.map_or(Ok(()), Err)
+    }
+
+    pub fn has_url(&self) -> bool {
+        self.url.is_some()
     }
 
     pub(crate) fn of(&self, source: &str) -> &Thresholds {

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use hookledger_core::{JobState, Reason};
 use hookledger_store::{Backlog, Family, Filter, Location, Tx};
 
-use super::{Alert, Kind, alerts};
+use super::{Alert, Kind, alerts, consistency};
 use crate::config::Config;
+use crate::reconcile::RecoveryCounts;
 use crate::time::Time;
-use crate::view::{KeyUse, key_uses};
+use crate::view::{KeyUse, SubscriptionLine, key_uses};
 use crate::{Engine, Result};
 
 #[derive(Debug)]
@@ -33,7 +34,7 @@ pub struct Disk {
 #[derive(Debug, Default)]
 pub struct SourceHealth {
     pub name: String,
-    /// The sum over its tenants.
+    /// The sum over its tenants, and the silent subscriptions that name none.
     pub layers: Layers,
     /// By name.
     pub tenants: Vec<TenantHealth>,
@@ -41,6 +42,9 @@ pub struct SourceHealth {
     pub window_ms: i64,
     pub recent_processed: i64,
     pub recent_refused: BTreeMap<Reason, i64>,
+    /// When the latest reconciliation ended, and what it found.
+    pub reconciled: Option<(Time, RecoveryCounts)>,
+    pub(super) silent: Vec<SubscriptionLine>,
     /// When a refused request last had to be dropped, and when the oldest one still kept came.
     pub(super) overflowed_ms: Option<i64>,
     pub(super) kept_since_ms: Option<i64>,
@@ -80,6 +84,13 @@ pub struct Layers {
     pub failing: i64,
 
     pub unsettled: i64,
+    /// Subscriptions that have been quiet for longer than is normal.
+    pub silent: i64,
+    /// What the latest reconciliation could not check or repair.
+    pub unreconciled: i64,
+    pub erasure_requests: i64,
+    /// When the first of those must have been met.
+    pub erasure_due_at: Option<Time>,
 }
 
 /// One tenant's jobs on one route.
@@ -139,6 +150,10 @@ impl Layers {
         self.quarantined += other.quarantined;
         self.failing += other.failing;
         self.unsettled += other.unsettled;
+        self.silent += other.silent;
+        self.unreconciled += other.unreconciled;
+        self.erasure_requests += other.erasure_requests;
+        self.erasure_due_at = self.erasure_due_at.into_iter().chain(other.erasure_due_at).min();
     }
 }
 
@@ -153,15 +168,24 @@ pub(crate) fn health(
     let mut tenants = Tenants::default();
     tenants.read_deliveries(tx, backlog, now_ms)?;
     tenants.read_jobs(tx, now_ms)?;
-    for (source, tenant, count) in tx.count_unsettled()? {
-        tenants.of(source, tenant).layers.unsettled = count;
-    }
+    consistency::read_tenants(tx, &mut tenants)?;
     let names = config.sources.keys().chain(tenants.0.keys().map(|(source, _)| source));
     let mut sources: BTreeMap<_, _> =
         names.map(|name| (name.clone(), SourceHealth::default())).collect();
     read_ingress(tx, config, &mut sources, &mut tenants, now_ms)?;
+    for (name, source) in &config.sources {
+        consistency::read_source(
+            tx,
+            source,
+            sources.entry(name.clone()).or_default(),
+            &mut tenants,
+        )?;
+    }
 
     let is_wanted = |tenant: &String| scope.tenant.as_ref().is_none_or(|wanted| wanted == tenant);
+    for source in sources.values_mut() {
+        source.silent.retain(|line| line.tenant.as_ref().is_none_or(is_wanted));
+    }
     for key in key_uses(config, &tx.tallies(Family::Key)?, backlog, now_ms) {
         if key.tenant.as_ref().is_none_or(is_wanted) {
             sources.entry(key.source.clone()).or_default().keys.push(key);
@@ -186,10 +210,10 @@ pub(crate) fn health(
 }
 
 #[derive(Default)]
-struct Tenants(BTreeMap<(String, String), TenantHealth>);
+pub(super) struct Tenants(BTreeMap<(String, String), TenantHealth>);
 
 impl Tenants {
-    fn of(&mut self, source: String, tenant: String) -> &mut TenantHealth {
+    pub(super) fn of(&mut self, source: String, tenant: String) -> &mut TenantHealth {
         self.0.entry((source, tenant)).or_default()
     }
 
@@ -197,7 +221,7 @@ impl Tenants {
         for total in tx.tenant_totals()? {
             self.of(total.source, total.tenant).layers.add(&Layers {
                 accepted: total.count,
-                last_accepted_at: Some(Time(total.last_ms)),
+                last_accepted_at: (total.last_ms > 0).then_some(Time(total.last_ms)),
                 quarantined: total.quarantined,
                 ..Layers::default()
             });

@@ -28,7 +28,10 @@ pub enum Kind {
     Quarantined,
     RejectedOverflow,
     KeyExpiring,
+    SubscriptionSilent,
+    Unreconciled,
     Unsettled,
+    ErasureRequested,
 }
 
 /// In the order of the variants.
@@ -45,7 +48,10 @@ const KINDS: &[(Kind, &str, Layer)] = &[
     (Kind::Quarantined, "quarantined", Layer::Processing),
     (Kind::RejectedOverflow, "rejected_overflow", Layer::Ingress),
     (Kind::KeyExpiring, "key_expiring", Layer::Ingress),
+    (Kind::SubscriptionSilent, "subscription_silent", Layer::Consistency),
+    (Kind::Unreconciled, "unreconciled", Layer::Consistency),
     (Kind::Unsettled, "unsettled", Layer::Consistency),
+    (Kind::ErasureRequested, "erasure_requested", Layer::Consistency),
 ];
 
 impl Kind {
@@ -55,6 +61,10 @@ impl Kind {
 
     pub fn as_str(self) -> &'static str {
         KINDS[self as usize].1
+    }
+
+    pub fn has_source(self) -> bool {
+        self != Self::DiskNearlyFull
     }
 
     pub fn layer(self) -> Layer {

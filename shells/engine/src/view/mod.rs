@@ -27,6 +27,7 @@ pub(crate) use status::key_uses;
 pub use status::{Counts, FailingRoute, KeyUse, QueueStatus, Status};
 pub use story::Step;
 pub use subscriptions::SubscriptionLine;
+pub(crate) use subscriptions::silent_subscriptions;
 pub use tail::{Tail, TailLine};
 
 use crate::{Engine, Error, Result};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hookledger_core::Verdict;
-use hookledger_store::{Family, Filter, Tally};
+use hookledger_store::{Family, Filter, Tally, Tx};
 use serde::Serialize;
 
 use crate::config::{MadeIn, Pattern, Source, Subscription};
@@ -54,9 +54,7 @@ impl Engine {
             let mut tallies = tx.tallies(Family::Delivery)?;
             tallies.extend(tx.tallies(Family::ApiVersion)?);
             tallies.extend(tx.tallies(Family::Rejected)?);
-            let first = Filter { oldest_first: true, limit: Some(1), ..Filter::default() };
-            let first_start_ms = tx.audit(&first)?.pop().map(|entry| entry.at_ms);
-            Ok::<_, crate::Error>((tallies, first_start_ms, tx.now_ms()?))
+            Ok::<_, crate::Error>((tallies, first_start_ms(tx)?, tx.now_ms()?))
         })?;
         let config = self.config();
         scope.source.as_deref().map(|name| config.source(name)).transpose()?;
@@ -65,18 +63,34 @@ impl Engine {
             if scope.source.as_ref().is_some_and(|wanted| *wanted != source.name) {
                 continue;
             }
-            let mut by_topic = ByTopic::new();
-            for tally in tallies.iter().filter(|tally| tally.source == source.name) {
-                by_topic.entry(&tally.topic).or_default().push(tally);
-            }
-            let mut arrivals = Arrivals { source, by_topic, now_ms, first_start_ms };
-            arrivals.by_topic.retain(|topic, _| !topic.starts_with(RESERVED_PREFIX));
+            let arrivals = Arrivals::new(source, &tallies, now_ms, first_start_ms);
             lines.extend(arrivals.lines(scope.tenant.as_deref()));
         }
         let wanted = scope.topic.clone().map(Pattern::from);
         lines.retain(|line| wanted.as_ref().is_none_or(|wanted| wanted.matches(&line.topic)));
         Ok(lines)
     }
+}
+
+/// The silent ones among a source's lines. They lack their counts, API version and last error.
+pub(crate) fn silent_subscriptions(
+    tx: &mut Tx<'_>,
+    source: &Source,
+) -> Result<Vec<SubscriptionLine>> {
+    let watched = source.subscriptions.iter().filter(|expected| expected.silence.is_some());
+    if watched.clone().next().is_none() {
+        return Ok(Vec::new());
+    }
+    let named = watched.flat_map(|expected| &expected.tenants).map(|it| source.tenant_name(it));
+    let tallies = tx.latest_by_topic(&source.name, &named.collect::<Vec<_>>())?;
+    let mut lines = Arrivals::new(source, &tallies, tx.now_ms()?, first_start_ms(tx)?).lines(None);
+    lines.retain(|line| line.silent);
+    Ok(lines)
+}
+
+fn first_start_ms(tx: &mut Tx<'_>) -> Result<Option<i64>> {
+    let first = Filter { oldest_first: true, limit: Some(1), ..Filter::default() };
+    Ok(tx.audit(&first)?.pop().map(|entry| entry.at_ms))
 }
 
 struct Arrivals<'a> {
@@ -88,7 +102,21 @@ struct Arrivals<'a> {
     first_start_ms: Option<i64>,
 }
 
-impl Arrivals<'_> {
+impl<'t> Arrivals<'t> {
+    fn new(
+        source: &'t Source,
+        tallies: &'t [Tally],
+        now_ms: i64,
+        first_start_ms: Option<i64>,
+    ) -> Self {
+        let mut by_topic = ByTopic::new();
+        for tally in tallies.iter().filter(|tally| tally.source == source.name) {
+            by_topic.entry(&tally.topic).or_default().push(tally);
+        }
+        by_topic.retain(|topic, _| !topic.starts_with(RESERVED_PREFIX));
+        Self { source, by_topic, now_ms, first_start_ms }
+    }
+
     fn lines(&self, tenant: Option<&str>) -> Vec<SubscriptionLine> {
         let mut lines = Vec::new();
         for expected in &self.source.subscriptions {

@@ -47,6 +47,7 @@ fn route(visit: &Visit) -> Shown {
         (GET, ["recoveries"]) => recoveries::list(visit),
         (GET, ["recoveries", id]) => recoveries::show(visit, number(id)?),
         (GET, ["audit"]) => audit::list(visit),
+        (GET, ["metrics"]) => Ok(crate::metrics::scrape(&visit.node)),
         _ => Err(no_page()),
     }
 }

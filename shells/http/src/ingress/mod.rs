@@ -126,6 +126,7 @@ impl Ingress {
             }
             Err(Unread::NoRoom) => return unavailable(),
         };
+        self.node.meters.read_body(&source.name, body.len());
         let patience =
             if source.provider == "slack" { SLACK_COMMIT_DEADLINE } else { COMMIT_DEADLINE };
         let deadline = Instant::now() + patience;
@@ -175,7 +176,12 @@ impl Site for Ingress {
             )
         };
         let answer = match (name.and_then(|name| config.sources.get(name)), request.method()) {
-            (Some(source), &Method::POST) => return self.deliver(&config, source, request).await,
+            (Some(source), &Method::POST) => {
+                let (began, answer) =
+                    (Instant::now(), self.deliver(&config, source, request).await);
+                self.node.meters.answered(&source.name, answer.status(), began);
+                return answer;
+            }
             (Some(_), _) => wrong_method("POST"),
             (None, _) if path != "/health" => not_queued(StatusCode::NOT_FOUND, "not_found"),
             (None, &Method::GET | &Method::HEAD) if self.health.check(&self.node).await => {

@@ -1,112 +1,23 @@
-//! Which alerts hold. Everything here is a function of the facts and the thresholds.
-//!
-//! Tenants are judged one by one, so a small one is never averaged away. Those with the same
-//! trouble share one alert, so an outage is one alert and not ten thousand.
+//! When each of a source's alerts holds, and what it says.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bytesize::ByteSize;
 use hookledger_core::Reason;
-use serde::Serialize;
 
-use super::health::DAY_MS;
-use super::{Health, Kind, Layer, RouteHealth, SourceHealth, TenantHealth};
-use crate::config::{Config, Thresholds};
+use super::{Culprits, Judge};
+use crate::config::Thresholds;
 use crate::ingress::{KEPT_BYTES, KEPT_REQUESTS};
+use crate::monitor::health::DAY_MS;
+use crate::monitor::{Kind, RouteHealth, SourceHealth};
 use crate::time::format_duration;
 use crate::view::KeyUse;
 
-/// How many tenants an alert names.
-const NAMED_TENANTS: usize = 5;
 /// How many refusals in a row show that a tenant cannot get through.
 const REFUSED_IN_A_ROW: i64 = 3;
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Alert {
-    pub kind: Kind,
-    /// It may hold a sender's text.
-    pub message: String,
-    /// It never holds a sender's text, so its commands are safe to paste.
-    pub first_step: String,
-    pub layer: Layer,
-    pub source: Option<String>,
-    pub route: Option<String>,
-    /// The worst few of the tenants that it is about.
-    pub tenants: Vec<String>,
-    /// The route's owner, or else the source's.
-    pub owner: Option<String>,
-}
-
-/// Fills in the alerts of `health` and of its tenants.
-pub(super) fn raise(health: &mut Health, config: &Config) {
-    let is_muted = config.alerts.global.mute.contains(&Kind::DiskNearlyFull);
-    if let Some(disk) = health.disk.filter(|_| !is_muted)
-        && disk.free_bytes < config.alerts.disk_free.least_bytes(&disk)
-    {
-        let (free, total) = (ByteSize(disk.free_bytes), ByteSize(disk.total_bytes));
-        health.alerts.push(Alert::new(
-            Kind::DiskNearlyFull,
-            format!("The database's disk has {free} of {total} free. Once it is full, senders get 503."),
-            "Free or add space. To stop the database growing, shorten [retention] and run `hookledger prune`.".into(),
-        ));
-    }
-    for source in &mut health.sources {
-        let mut judge = Judge {
-            config,
-            limits: config.alerts.of(&source.name),
-            now_ms: health.now_ms,
-            source,
-            alerts: &mut health.alerts,
-            blamed: BTreeSet::new(),
-        };
-        judge.refusals();
-        judge.keys();
-        judge.deliveries();
-        let routes = judge.source.tenants.iter().flat_map(|tenant| tenant.routes.keys());
-        routes.collect::<BTreeSet<_>>().into_iter().for_each(|route| judge.route(route));
-        judge.consistency();
-        for (place, kind) in judge.blamed {
-            source.tenants[place].alerts.push(kind);
-        }
-    }
-    health.alerts.sort_by_key(|alert| alert.kind);
-}
-
-impl Alert {
-    fn new(kind: Kind, message: String, first_step: String) -> Self {
-        let (layer, tenants) = (kind.layer(), Vec::new());
-        Self { kind, message, first_step, layer, source: None, route: None, tenants, owner: None }
-    }
-}
-
-struct Judge<'a> {
-    config: &'a Config,
-    limits: &'a Thresholds,
-    now_ms: i64,
-    source: &'a SourceHealth,
-    alerts: &'a mut Vec<Alert>,
-    /// Each tenant's place in the source, with each alert that it is a cause of.
-    blamed: BTreeSet<(usize, Kind)>,
-}
-
-/// The tenants that have one kind of trouble, the worst first: how bad it is, and their places.
-struct Culprits(Vec<(i64, usize)>);
-
-impl Culprits {
-    const NONE: Self = Self(Vec::new());
-
-    fn worst(&self) -> Option<(i64, usize)> {
-        self.0.first().copied()
-    }
-
-    fn total(&self) -> i64 {
-        self.0.iter().map(|(amount, _)| amount).sum()
-    }
-}
-
 impl Judge<'_> {
-    fn refusals(&mut self) {
+    pub(super) fn refusals(&mut self) {
         let SourceHealth { name, recent_refused, recent_processed, .. } = self.source;
         let explain = format!(
             "Run `hookledger rejected list --source {name}`, then `hookledger rejected explain ID`."
@@ -151,7 +62,7 @@ impl Judge<'_> {
     }
 
     /// A key is in use until the others of its scope have gone on for a window without it.
-    fn keys(&mut self) {
+    pub(super) fn keys(&mut self) {
         let mut latest = BTreeMap::new();
         for key in &self.source.keys {
             let at = latest.entry(&key.tenant).or_insert(None);
@@ -181,7 +92,7 @@ impl Judge<'_> {
         }
     }
 
-    fn deliveries(&mut self) {
+    pub(super) fn deliveries(&mut self) {
         let SourceHealth { name, layers, .. } = self.source;
         let limit_ms = self.limits.queue_age_ms;
         let stuck = self.culprits(|it| at_least(it.layers.oldest_queued_age_ms?, limit_ms));
@@ -211,7 +122,7 @@ impl Judge<'_> {
         }
     }
 
-    fn route(&mut self, name: &str) {
+    pub(super) fn route(&mut self, name: &str) {
         let Thresholds { failing_for_ms, job_age_ms, .. } = *self.limits;
         let lane = |place: usize| &self.source.tenants[place].routes[name];
         let failing_ms = |it: &RouteHealth| {
@@ -263,8 +174,8 @@ impl Judge<'_> {
         }
     }
 
-    fn consistency(&mut self) {
-        let name = &self.source.name;
+    pub(super) fn consistency(&mut self) {
+        let SourceHealth { name, layers, .. } = self.source;
         let unsettled = self.culprits(|it| at_least(it.layers.unsettled, 1));
         if unsettled.total() >= self.limits.unsettled {
             let count = counted(unsettled.total(), "object", "objects");
@@ -274,48 +185,38 @@ impl Judge<'_> {
             );
             self.add(Kind::Unsettled, None, &unsettled, message, &step);
         }
-    }
 
-    fn culprits(&self, amount: impl Fn(&TenantHealth) -> Option<i64>) -> Culprits {
-        let tenants = self.source.tenants.iter().enumerate();
-        let mut found: Vec<_> = tenants.filter_map(|(at, it)| Some((amount(it)?, at))).collect();
-        found.sort_by_key(|(amount, _)| Reverse(*amount));
-        Culprits(found)
-    }
-
-    /// Ends `message` with the tenants and the owner.
-    fn add(
-        &mut self,
-        kind: Kind,
-        route: Option<&str>,
-        who: &Culprits,
-        message: String,
-        step: &str,
-    ) {
-        if self.limits.mute.contains(&kind) {
-            return;
+        if let [first, ..] = &self.source.silent[..] {
+            let count = counted(layers.silent, "silent subscription", "silent subscriptions");
+            let owner = first.owner.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+            let problem = first.problems.first().map_or("silent", |it| it);
+            let message = format!("Source {name} has {count}: {}{owner} is {problem}", first.topic);
+            let step = format!(
+                "Run `hookledger subscriptions --source {name}`, and check at the provider that it still exists."
+            );
+            let silent = self.culprits(|it| at_least(it.layers.silent, 1));
+            self.add(Kind::SubscriptionSilent, None, &silent, message, &step);
         }
-        self.blamed.extend(who.0.iter().map(|(_, place)| (*place, kind)));
-        let named = who.0.iter().take(NAMED_TENANTS);
-        let tenants: Vec<_> =
-            named.map(|(_, at)| self.source.tenants[*at].tenant.clone()).collect();
-        let whose = match (&tenants[..], who.0.len() - tenants.len()) {
-            ([], _) => String::new(),
-            ([only], _) if only == crate::provider::DEFAULT_TENANT => String::new(),
-            ([only], _) => format!(" Tenant: {only}."),
-            (all, 0) => format!(" Tenants: {}.", all.join(", ")),
-            (some, more) => format!(" Tenants: {} and {more} more.", some.join(", ")),
-        };
-        let owner = (route.and_then(|name| self.config.routes.get(name)?.owner.clone()))
-            .or_else(|| self.config.sources.get(&self.source.name)?.owner.clone());
-        let owned = owner.as_ref().map(|owner| format!(" Owner: {owner}.")).unwrap_or_default();
-        self.alerts.push(Alert {
-            source: Some(self.source.name.clone()),
-            route: route.map(Into::into),
-            tenants,
-            owner,
-            ..Alert::new(kind, format!("{message}.{whose}{owned}"), step.into())
-        });
+
+        let open = self.culprits(|it| at_least(it.layers.unreconciled, 1));
+        if open.total() > 0 {
+            let count = counted(open.total(), "item", "items");
+            let message = format!("Reconciling source {name} left {count} unchecked or unrepaired");
+            let step = format!(
+                "Run `hookledger reconcile --source {name} --since 1d`, which previews them with their next steps."
+            );
+            self.add(Kind::Unreconciled, None, &open, message, &step);
+        }
+
+        if let Some(due_at) = layers.erasure_due_at {
+            let count = counted(layers.erasure_requests, "open request", "open requests");
+            let message =
+                format!("Source {name} has {count} for erasure, the first due by {due_at}");
+            let step =
+                "Find the request's id in `hookledger status`, and preview `hookledger erase ID`.";
+            let asking = self.culprits(|it| at_least(it.layers.erasure_requests, 1));
+            self.add(Kind::ErasureRequested, None, &asking, message, step);
+        }
     }
 }
 

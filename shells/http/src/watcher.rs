@@ -1,0 +1,142 @@
+//! The thread that looks at the alerts, and tells the log and `alerts.url` of each change.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hookledger_engine::Filter;
+use hookledger_engine::monitor::{Audience, NOTICE_LEASE_MS, Subject};
+use http::header::CONTENT_TYPE;
+use http::{Request, Uri};
+use serde_json::json;
+use tokio::runtime::Handle;
+
+use crate::client::Client;
+use crate::node::{Node, POLL};
+
+const LONGEST_PERIOD: Duration = Duration::from_secs(5);
+/// However much work waits, looking at it takes at most a twentieth of the time.
+const REST_PER_WORK: u32 = 19;
+const POST_TIMEOUT: Duration = Duration::from_millis(NOTICE_LEASE_MS as u64 / 3);
+/// Slack refuses a block of over 3000 characters, and ours has two lines.
+const LINE_BYTES: usize = 1400;
+
+pub(crate) struct Watcher {
+    node: Arc<Node>,
+    client: Client,
+    runtime: Handle,
+    /// Since when the database has failed every look. Only this node can remember that.
+    blind_since: Option<Instant>,
+    told_of_blindness: bool,
+}
+
+impl Watcher {
+    pub(crate) fn new(node: Arc<Node>, client: Client, runtime: Handle) -> Self {
+        Self { node, client, runtime, blind_since: None, told_of_blindness: false }
+    }
+
+    pub(crate) fn run(mut self) {
+        let mut took = Duration::ZERO;
+        loop {
+            let debounce_ms = self.node.engine.config().alerts.debounce_ms;
+            let debounce = Duration::from_millis(debounce_ms.unsigned_abs());
+            let period = (debounce / 6).clamp(POLL, LONGEST_PERIOD);
+            if !self.node.chores.rest(period.max(took * REST_PER_WORK)) {
+                return;
+            }
+            match self.look() {
+                Ok(time) => (took, self.blind_since) = (time, None),
+                Err(error) => {
+                    tracing::error!(%error, "cannot look at the alerts");
+                    self.blind_since.get_or_insert_with(Instant::now);
+                }
+            }
+            self.tell_of_blindness(debounce);
+        }
+    }
+
+    /// Returns how long the facts took to read.
+    fn look(&self) -> hookledger_engine::Result<Duration> {
+        let (engine, began) = (&self.node.engine, Instant::now());
+        let health = engine.health(&Filter::default())?;
+        let took = began.elapsed();
+        let audience = if engine.config().alerts.has_url() { Audience::Url } else { Audience::Log };
+        while !self.node.chores.is_stopped()
+            && let Some(notice) = engine.claim_notice(&health, audience)?
+        {
+            let was_taken = self.tell(notice.has_started, &notice.subject);
+            engine.settle_notice(&notice, was_taken)?;
+            if !was_taken {
+                break;
+            }
+        }
+        Ok(took)
+    }
+
+    fn tell_of_blindness(&mut self, debounce: Duration) {
+        let has_started = !self.told_of_blindness;
+        let is_due = match self.blind_since {
+            Some(since) => has_started && since.elapsed() >= debounce,
+            None => !has_started,
+        };
+        if is_due {
+            let subject = Subject {
+                kind: "database_failing".into(),
+                message: "A server cannot use the database, and cannot see any other alert.".into(),
+                first_step: "Look in its log for \"cannot look at the alerts\".".into(),
+            };
+            self.told_of_blindness ^= self.tell(has_started, &subject);
+        }
+    }
+
+    fn tell(&self, has_started: bool, subject: &Subject) -> bool {
+        let Subject { kind, message: alert, first_step } = subject;
+        let url = self.node.engine.config().alert_url().map_err(|error| error.to_string());
+        let body = slack_message(has_started, subject);
+        let posted = url.and_then(|url| url.map_or(Ok(()), |url| self.post(url, body)));
+        match &posted {
+            Err(error) => tracing::error!(kind, alert, error, "cannot post an alert; will retry"),
+            Ok(()) if has_started => tracing::warn!(kind, alert, first_step, "alert started"),
+            Ok(()) => tracing::info!(kind, alert, "alert cleared"),
+        }
+        posted.is_ok()
+    }
+
+    /// An error leaves out the answer's body and the host, as either may give the URL away.
+    fn post(&self, url: Uri, body: String) -> Result<(), String> {
+        let request = Request::post(&url).header(CONTENT_TYPE, "application/json");
+        let request = request.body(body.into()).map_err(|error| error.to_string())?;
+        match self.runtime.block_on(self.client.send(request, POST_TIMEOUT, 0)) {
+            Ok(answer) if answer.status().is_success() => Ok(()),
+            Ok(answer) => Err(format!("HTTP {}", answer.status().as_u16())),
+            Err(cause) => Err(cause.replace(url.host().unwrap_or_default(), "its host")),
+        }
+    }
+}
+
+/// Slack shows the block, where nothing is markup. Notifications and other services use `text`.
+fn slack_message(has_started: bool, Subject { kind, message, first_step }: &Subject) -> String {
+    let (message, first_step) = (slack_line(message), slack_line(first_step));
+    let text = match has_started {
+        true => format!("hookledger alert {kind}: {message}\nFirst step: {first_step}"),
+        false => format!("hookledger cleared {kind}. It was: {message}"),
+    };
+    let block = json!({ "type": "section", "text": { "type": "plain_text", "text": text, "emoji": false } });
+    json!({ "text": text, "mrkdwn": false, "unfurl_links": false, "blocks": [block] }).to_string()
+}
+
+fn slack_line(text: &str) -> String {
+    let mut line = String::new();
+    for character in text.chars() {
+        match character {
+            _ if line.len() >= LINE_BYTES => return line + "…",
+            '&' => line.push_str("&amp;"),
+            '<' => line.push_str("&lt;"),
+            '>' => line.push_str("&gt;"),
+            // Other services take a bare `@channel` for a mention.
+            '@' => line.push_str("@\u{200b}"),
+            _ if character.is_control() => line.push(' '),
+            _ => line.push(character),
+        }
+    }
+    line
+}
