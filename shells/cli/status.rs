@@ -5,6 +5,9 @@ use crate::flags::open;
 use crate::output::{plain, say, say_json, section};
 use crate::{DONE, Outcome};
 
+/// An outage fails every tenant, and that list must not push the alerts off the screen.
+const FAILING_SHOWN: usize = 10;
+
 command! {
     /// Show the counts, the queue's age, the keys in use and the alerts.
     #[argh(subcommand, name = "status")]
@@ -43,7 +46,11 @@ impl Status {
         let columns = &["delivery", "source", "tenant", "topic", "due_at", "next_step"];
         section("Open erasure requests", columns, &status.erasure_requests)?;
         section("Paused", &["id", "scope", "since", "actor", "reason"], &status.pauses)?;
-        section("Failing routes", &["route", "tenant", "down"], &status.failing)?;
+        let (failing, more) = status.failing.split_at(status.failing.len().min(FAILING_SHOWN));
+        section("Failing routes", &["route", "tenant", "down"], failing)?;
+        if !more.is_empty() {
+            say(&format!("and {} more; --json lists all", more.len()))?;
+        }
         DONE
     }
 }
