@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::Value;
 
 use crate::alerts::{act, order, shop_and_route};
-use crate::support::{App, Request, SECRET, Server, Site, eventually, shopify};
+use crate::support::{App, Database, Request, SECRET, Server, Site, eventually, shopify};
 
 fn site_posting_to(chat: &App) -> Site {
     let alerts =
@@ -128,6 +128,23 @@ fn a_failing_database_is_posted_from_memory() {
     site.database.query("ALTER TABLE away RENAME TO traffic");
     let expected = ["hookledger alert database_failing", "hookledger cleared database_failing"];
     assert_eq!(headlines(&chat, 2), expected);
+}
+
+#[test]
+fn a_database_that_takes_no_writes_is_posted_once_a_sender_is_turned_away() {
+    let (chat, config) = (App::answering(|_| 200), Site::source("shop", "shopify"));
+    let alerts = format!("[alerts]\nurl = '{}'\ndebounce = '0s'\ndisk_free = '0%'", chat.url());
+    let site = Site::on(Database::sqlite, &(config + &alerts));
+    let server = site.serve();
+    let fail = "BEGIN SELECT RAISE(FAIL, 'full'); END";
+    for table in ["inbox", "notes"] {
+        site.database
+            .query(&format!("CREATE TRIGGER {table}_full BEFORE INSERT ON {table} {fail}"));
+    }
+    assert_eq!(server.post("shop", &order("a.myshopify.com", 1)).status, 503);
+    assert_eq!(headlines(&chat, 1), ["hookledger alert database_failing"]);
+    site.database.query("DROP TRIGGER notes_full");
+    assert_eq!(headlines(&chat, 2)[1], "hookledger cleared database_failing");
 }
 
 #[test]

@@ -14,8 +14,9 @@ use crate::client::Client;
 use crate::node::{Node, POLL};
 
 const LONGEST_PERIOD: Duration = Duration::from_secs(5);
-/// However much work waits, looking at it takes at most a twentieth of the time.
+/// Looking at a large backlog takes a twentieth of the time, yet is done every minute.
 const REST_PER_WORK: u32 = 19;
+const LONGEST_REST: Duration = Duration::from_secs(60);
 const POST_TIMEOUT: Duration = Duration::from_millis(NOTICE_LEASE_MS as u64 / 3);
 /// Slack refuses a block of over 3000 characters, and ours has two lines.
 const LINE_BYTES: usize = 1400;
@@ -27,11 +28,13 @@ pub(crate) struct Watcher {
     /// Since when the database has failed every look. Only this node can remember that.
     blind_since: Option<Instant>,
     told_of_blindness: bool,
+    /// How many 503s had been given when the database last took a write.
+    unavailable: u64,
 }
 
 impl Watcher {
     pub(crate) fn new(node: Arc<Node>, client: Client, runtime: Handle) -> Self {
-        Self { node, client, runtime, blind_since: None, told_of_blindness: false }
+        Self { node, client, runtime, blind_since: None, told_of_blindness: false, unavailable: 0 }
     }
 
     pub(crate) fn run(mut self) {
@@ -40,7 +43,7 @@ impl Watcher {
             let debounce_ms = self.node.engine.config().alerts.debounce_ms;
             let debounce = Duration::from_millis(debounce_ms.unsigned_abs());
             let period = (debounce / 6).clamp(POLL, LONGEST_PERIOD);
-            if !self.node.chores.rest(period.max(took * REST_PER_WORK)) {
+            if !self.node.chores.rest((took * REST_PER_WORK).clamp(period, LONGEST_REST)) {
                 return;
             }
             match self.look() {
@@ -55,8 +58,15 @@ impl Watcher {
     }
 
     /// Returns how long the facts took to read.
-    fn look(&self) -> hookledger_engine::Result<Duration> {
-        let (engine, began) = (&self.node.engine, Instant::now());
+    fn look(&mut self) -> hookledger_engine::Result<Duration> {
+        let Node { engine, meters, .. } = &*self.node;
+        // A database that is full or locked can still be read.
+        let unavailable = engine.config().sources.keys().map(|it| meters.unavailable(it)).sum();
+        if unavailable != self.unavailable {
+            engine.probe()?;
+            self.unavailable = unavailable;
+        }
+        let began = Instant::now();
         let health = engine.health(&Filter::default())?;
         let took = began.elapsed();
         let audience = if engine.config().alerts.has_url() { Audience::Url } else { Audience::Log };
@@ -81,7 +91,9 @@ impl Watcher {
         if is_due {
             let subject = Subject {
                 kind: "database_failing".into(),
-                message: "A server cannot use the database, and cannot see any other alert.".into(),
+                message:
+                    "A server cannot use the database. It may answer 503, and posts no other alert."
+                        .into(),
                 first_step: "Look in its log for \"cannot look at the alerts\".".into(),
             };
             self.told_of_blindness ^= self.tell(has_started, &subject);

@@ -55,6 +55,12 @@ impl Meters {
         }
     }
 
+    /// How many of a source's deliveries this node could not commit in time.
+    pub(crate) fn unavailable(&self, source: &str) -> u64 {
+        let [.., unavailable] = &self.sources.get(source).answers;
+        unavailable.load(Relaxed)
+    }
+
     pub(crate) fn attempted(&self, route: &str, reply: Reply, took: Duration) {
         let meters = self.routes.get(route);
         let [delivered, refused, failed, unavailable] = &meters.attempts;
