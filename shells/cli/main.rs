@@ -7,12 +7,16 @@ mod output;
 mod run;
 
 mod audit;
+mod backup;
 mod check;
+mod copy;
 mod dead;
 mod deliveries;
+mod erase;
 mod init;
 mod objects;
 mod pause;
+mod prune;
 mod rejected;
 mod send;
 mod serve;
@@ -47,6 +51,10 @@ enum Command {
     Dead(dead::Dead),
     Pause(pause::Pause),
     Resume(pause::Resume),
+    Prune(prune::Prune),
+    Erase(erase::Erase),
+    Backup(backup::Backup),
+    Copy(copy::Copy),
     Audit(audit::Audit),
 }
 
@@ -74,6 +82,10 @@ fn main() -> ExitCode {
         Some(Command::Dead(command)) => command.run(),
         Some(Command::Pause(command)) => command.run(),
         Some(Command::Resume(command)) => command.run(),
+        Some(Command::Prune(command)) => command.run(),
+        Some(Command::Erase(command)) => command.run(),
+        Some(Command::Backup(command)) => command.run(),
+        Some(Command::Copy(command)) => command.run(),
         Some(Command::Audit(command)) => command.run(),
     })
 }

@@ -43,8 +43,7 @@ impl Status {
             &["source", "tenant", "name", "deliveries", "last_used_at", "expires_at"],
             &status.keys,
         )?;
-        let columns = &["delivery", "source", "tenant", "topic", "due_at", "next_step"];
-        section("Open erasure requests", columns, &status.erasure_requests)?;
+        section("Open erasure requests", crate::erase::REQUEST_COLUMNS, &status.erasure_requests)?;
         section("Paused", &["id", "scope", "since", "actor", "reason"], &status.pauses)?;
         let (failing, more) = status.failing.split_at(status.failing.len().min(FAILING_SHOWN));
         section("Failing routes", &["route", "tenant", "down"], failing)?;

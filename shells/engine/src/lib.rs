@@ -17,6 +17,7 @@ pub mod operate;
 pub mod provider;
 pub mod reconcile;
 pub mod rejected;
+pub mod retention;
 pub mod time;
 pub mod view;
 

@@ -15,6 +15,7 @@ mod ingress;
 mod listener;
 mod metrics;
 mod node;
+mod retention;
 mod sender;
 mod serve;
 mod signal;

@@ -58,6 +58,7 @@ pub fn serve(
         spawn("processor", move || processor.process())?,
         spawn("forwarder", move || forwarder.run())?,
         spawn("watcher", move || watcher.run())?,
+        crate::retention::start(&node)?,
         node.every(RELEASE_PERIOD, "release", |node| Ok(node.engine.release_held()?))?,
     ]);
     let reload = || {

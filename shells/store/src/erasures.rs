@@ -76,9 +76,8 @@ impl Tx<'_> {
         self.insert("erased", &marks, "ON CONFLICT (key) DO NOTHING")
     }
 
-    /// Returns whether there was such a mark.
-    pub fn unmark_erased(&mut self, key: &Digest) -> Result<bool> {
-        Ok(self.execute("DELETE FROM erased WHERE key = ?1", &[key])? > 0)
+    pub fn unmark_erased(&mut self, key: &Digest) -> Result<()> {
+        self.execute("DELETE FROM erased WHERE key = ?1", &[key]).map(drop)
     }
 
     pub fn is_any_erased(&mut self, keys: &[Digest]) -> Result<bool> {

@@ -10,6 +10,8 @@
 mod sql;
 
 mod audit;
+mod backup;
+mod copy;
 mod deliveries;
 mod erasures;
 mod error;
@@ -27,12 +29,15 @@ mod pauses;
 mod queue;
 mod recoveries;
 mod rejections;
+mod removal;
 mod scan;
 mod store;
 mod tallies;
 mod turnstile;
 
 pub use audit::AuditEntry;
+pub use backup::back_up;
+pub use copy::{CopiedTable, CopySource};
 pub use deliveries::{Arrival, Delivery, Outcome};
 pub use erasures::{Erasure, ErasureRequest};
 pub use error::{Error, Result};

@@ -3,7 +3,37 @@
 use hookledger_store::{Digest, Tx};
 
 use super::mentions::{Mentions, Name};
-use crate::{Result, digest};
+use crate::operate::Operator;
+use crate::{Engine, Error, Result, digest};
+
+impl Engine {
+    /// Lets an erased tenant be fetched again or, without an operator, only checks that it could.
+    /// Its erased customers stay marked.
+    pub fn lift_erasure(
+        &self,
+        source: &str,
+        tenant: &str,
+        operator: Option<&Operator>,
+    ) -> Result<()> {
+        self.store.write(|tx| {
+            if !is_tenant_erased(tx, source, tenant)? {
+                return Err(Error::NotFound(
+                    "this tenant is not erased; see `hookledger erase --receipts`".into(),
+                ));
+            }
+            if let Some(operator) = operator {
+                tx.unmark_erased(&tenant_mark(source, tenant))?;
+                operator.audit(
+                    tx,
+                    "lift erasure",
+                    &format!("{source}/{tenant}"),
+                    &serde_json::json!({}),
+                )?;
+            }
+            Ok(())
+        })
+    }
+}
 
 pub fn is_tenant_erased(tx: &mut Tx<'_>, source: &str, tenant: &str) -> Result<bool> {
     Ok(tx.is_any_erased(&[tenant_mark(source, tenant)])?)

@@ -1,5 +1,7 @@
 //! Receipts. They hold counts, and never say which customer was erased.
 
+use std::ops::AddAssign;
+
 use hookledger_store::{Erasure, Filter};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +19,7 @@ pub struct Receipt {
     pub actor: Option<String>,
     pub reason: Option<String>,
     pub started_at: Option<Time>,
-    /// Unset if it was interrupted, and must be run again.
+    /// Unset if it did not finish, and must be run again.
     pub finished_at: Option<Time>,
     #[serde(flatten)]
     pub erased: Erased,
@@ -35,6 +37,39 @@ pub struct Erased {
     /// The deliveries that asked for it.
     pub requests: Vec<i64>,
     pub not_reached: Vec<String>,
+}
+
+impl AddAssign for Erased {
+    fn add_assign(&mut self, more: Self) {
+        self.bodies += more.bodies;
+        self.rejected += more.rejected;
+        self.responses += more.responses;
+        self.objects += more.objects;
+        self.jobs_cancelled += more.jobs_cancelled;
+        self.requests.extend(more.requests);
+        self.not_reached.extend(more.not_reached);
+    }
+}
+
+impl Receipt {
+    pub(super) fn preview(
+        source: String,
+        tenant: String,
+        scope: &'static str,
+        erased: Erased,
+    ) -> Self {
+        Self {
+            id: None,
+            source,
+            tenant,
+            scope,
+            actor: None,
+            reason: None,
+            started_at: None,
+            finished_at: None,
+            erased,
+        }
+    }
 }
 
 impl From<Erasure> for Receipt {

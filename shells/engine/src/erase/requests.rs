@@ -3,9 +3,11 @@
 use hookledger_core::Quarantine;
 use hookledger_store::{Arrival, Delivery, ErasureRequest, Filter, Tx};
 use serde::Serialize;
+use serde_json::json;
 
+use crate::operate::Operator;
 use crate::time::Time;
-use crate::{Engine, Result};
+use crate::{Engine, Error, Result};
 
 pub(super) const SHOP_REDACT: &str = "shop/redact";
 const CUSTOMERS_REDACT: &str = "customers/redact";
@@ -29,6 +31,26 @@ impl Engine {
     /// The open requests of the filter's source and tenant, oldest first.
     pub fn open_erasure_requests(&self, filter: &Filter) -> Result<Vec<OpenRequest>> {
         self.store.read(|tx| open_requests(tx, filter))
+    }
+
+    /// Closes open requests and erases nothing or, without an operator, only counts them.
+    pub fn decline_erasure(&self, ids: &[i64], operator: Option<&Operator>) -> Result<usize> {
+        self.store.write(|tx| {
+            let open =
+                tx.erasure_requests(false, &Filter { ids: ids.to_vec(), ..Filter::default() })?;
+            if let Some(id) = ids.iter().find(|id| open.iter().all(|request| request.id != **id)) {
+                let next = "`hookledger erase` lists those that are";
+                return Err(Error::NotFound(format!(
+                    "delivery {id} is not an open request; {next}"
+                )));
+            }
+            let Some(operator) = operator else { return Ok(open.len()) };
+            for ErasureRequest { id, source, tenant, .. } in &open {
+                let detail = json!({ "source": source, "tenant": tenant });
+                operator.audit(tx, "decline erasure", &format!("delivery-{id}"), &detail)?;
+            }
+            Ok(tx.remove_erasure_requests(ids, false)?)
+        })
     }
 }
 

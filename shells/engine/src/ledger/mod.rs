@@ -6,6 +6,7 @@ mod reading;
 mod record;
 
 pub(crate) use object::restate;
+pub(crate) use process::record_unsent;
 pub use process::{Cursor, Processed};
 pub(crate) use reading::{Reading, is_intact};
 pub(crate) use record::{Entry, count_verdict, record};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hookledger_core::{Origin, Verdict};
-use hookledger_store::{Delivery, Family, Outcome, Payload, Queued, Tallies, Tx};
+use hookledger_store::{Arrival, Delivery, Family, Outcome, Payload, Queued, Tallies, Tx};
 
 use super::{Entry, Reading, record};
 use crate::config::Config;
@@ -72,6 +72,26 @@ pub(crate) fn ingest(tx: &mut Tx<'_>, config: &Config, accepted: &[Accepted]) ->
     }
     let (batch, payloads): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
     finish(tx, config, read_batch(config, batch, &payloads))
+}
+
+/// Gives their verdicts to those of `arrivals` that are still queued, paused or not, and makes no
+/// jobs. Deliveries that are about to be erased leave their keys and versions this way.
+pub(crate) fn record_unsent(
+    tx: &mut Tx<'_>,
+    config: &Config,
+    arrivals: Vec<Arrival>,
+    tallies: &mut Tallies,
+) -> Result<()> {
+    let ours = tx.dequeue(&arrivals.iter().map(|arrival| arrival.id).collect::<Vec<_>>())?;
+    let batch = arrivals.into_iter().filter(|arrival| ours.contains(&arrival.id));
+    let batch = batch.map(|arrival| Queued { arrival, lane: 0, held_by: 0 }).collect();
+    let entries =
+        read_batch(config, batch, &tx.payloads(&ours)?).into_iter().map(|(entry, _)| entry);
+    let now_ms = tx.now_ms()?;
+    for delivery in record(tx, config, entries.collect(), now_ms, tallies)? {
+        count_evidence(tallies, &delivery);
+    }
+    Ok(())
 }
 
 fn next_batch(tx: &mut Tx<'_>, config: &Config, cursor: &mut Cursor) -> Result<Vec<Queued>> {

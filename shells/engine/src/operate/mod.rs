@@ -5,6 +5,7 @@ mod pause;
 mod reload;
 mod retry;
 mod settle;
+mod transfer;
 
 use hookledger_store::{AuditEntry, Tx};
 use serde_json::Value;
@@ -12,7 +13,9 @@ use serde_json::Value;
 pub use dead::{DeadId, DeadLetter, DeadSelection};
 pub(crate) use pause::Pauses;
 pub use retry::DeadSummary;
+pub(crate) use settle::confirm;
 pub use settle::{Settled, Settlement};
+pub use transfer::CopiedLine;
 
 use crate::{Error, Result};
 

@@ -57,6 +57,11 @@ impl Engine {
     }
 }
 
+/// Settles an object on the state that it shows.
+pub(crate) fn confirm(tx: &mut Tx<'_>, object: Object) -> Result<Object> {
+    choose(tx, object, &Settlement::default())
+}
+
 fn choose(tx: &mut Tx<'_>, mut object: Object, choice: &Settlement) -> Result<Object> {
     if !object.unsettled {
         return Err(Error::Invalid("this object is settled already".into()));

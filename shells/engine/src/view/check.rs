@@ -4,7 +4,7 @@ use crate::config::{Config, Source};
 
 impl Config {
     pub fn warnings(&self, now_ms: i64) -> Vec<String> {
-        let mut warnings = Vec::new();
+        let mut warnings = self.retention_warnings();
         for source in self.sources.values() {
             let found = self.source_warnings(source, now_ms);
             warnings.extend(

@@ -8,6 +8,7 @@ CREATE TABLE erasure_requests (
     received_ms BIGINT NOT NULL,
     erasure BIGINT
 );
+CREATE INDEX erasure_requests_met ON erasure_requests (id) WHERE erasure IS NOT NULL;
 
 -- Receipts. One takes the id of the audit entry that began it.
 CREATE TABLE erasures (

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use hookledger_engine::config::Config;
+use hookledger_engine::{Engine, Location};
+use serde_json::json;
+
+use crate::flags::operator;
+use crate::output::{progress, say, say_json};
+use crate::{DONE, Outcome};
+
+command! {
+    /// Write a consistent copy of the SQLite database, while a server runs or not.
+    #[argh(subcommand, name = "backup")]
+    pub struct Backup [] {
+        /// the file to create
+        #[argh(positional)]
+        file: PathBuf,
+        /// why, for the audit trail
+        #[argh(option)]
+        reason: Option<String>,
+    }
+}
+
+impl Backup {
+    pub fn run(self) -> Outcome {
+        let config = Config::load(&self.config)?;
+        // Opening would create one, and the backup of that would look like a success.
+        if let Location::Sqlite(path) = config.database()? {
+            anyhow::ensure!(
+                path.exists(),
+                "there is no database at {}; check --config",
+                path.display()
+            );
+        }
+        let (engine, operator) = (Engine::open(config)?, operator(self.reason.as_deref())?);
+        let bar = progress(None)?.with_style(indicatif::ProgressStyle::default_spinner());
+        bar.set_message("copying");
+        bar.enable_steady_tick(Duration::from_millis(100));
+        let bytes = engine.back_up(&self.file, &operator);
+        bar.finish_and_clear();
+        let (file, bytes) = (self.file.display().to_string(), bytes?);
+        if self.json {
+            return say_json(&json!({ "file": file, "bytes": bytes })).and(DONE);
+        }
+        let size = indicatif::HumanBytes(bytes);
+        say(&format!("Wrote {file} ({size}). It holds bodies, and `erase` cannot reach it."))
+            .and(DONE)
+    }
+}

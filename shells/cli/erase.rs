@@ -1,0 +1,152 @@
+use anyhow::{Context, ensure};
+use hookledger_engine::erase::{Receipt, Target};
+use hookledger_engine::operate::Operator;
+use hookledger_engine::{Engine, Filter};
+use serde_json::json;
+
+use crate::flags::open;
+use crate::output::{List, fields, note_preview, plain, progress, say, say_json};
+use crate::{DONE, FINDING, Outcome};
+
+pub const REQUEST_COLUMNS: &[&str] =
+    &["delivery", "source", "tenant", "topic", "due_at", "next_step"];
+
+command! {
+    /// Erase a tenant's or a customer's data. With no id or tenant, list the open requests.
+    #[argh(subcommand, name = "erase")]
+    pub struct Erase [source tenant execute] {
+        /// ids of shop/redact or customers/redact deliveries, from `status`
+        #[argh(positional)]
+        ids: Vec<i64>,
+        /// only this customer of the tenant, by id or e-mail address; may be repeated
+        #[argh(option)]
+        customer: Vec<String>,
+        /// close the requests and erase nothing
+        #[argh(switch)]
+        decline: bool,
+        /// let reconciliation fetch an erased tenant again, after it has come back
+        #[argh(switch)]
+        lift: bool,
+        /// list the receipts of past erasures
+        #[argh(switch)]
+        receipts: bool,
+    }
+}
+
+impl Erase {
+    pub fn run(self) -> Outcome {
+        let (engine, operator) = (open(&self.config)?, self.operator()?);
+        let filter = self.filter(&engine, None)?;
+        let (has_ids, has_customers) = (!self.ids.is_empty(), !self.customer.is_empty());
+        ensure!(
+            [self.decline, self.lift, self.receipts, has_customers]
+                .iter()
+                .filter(|it| **it)
+                .count()
+                < 2,
+            "give only one of --customer, --decline, --lift and --receipts"
+        );
+        if self.receipts {
+            ensure!(operator.is_none(), "--receipts only lists; leave out --execute");
+            return self.list_receipts(&engine, filter);
+        }
+        ensure!(has_ids || !self.decline, "--decline takes the ids of requests");
+        if has_ids {
+            ensure!(
+                filter == Filter::default() && !has_customers && !self.lift,
+                "a request names its own tenant and customer; give ids or --tenant, not both"
+            );
+        } else if filter.tenant.is_none() && operator.is_none() && !has_customers && !self.lift {
+            return self.list_requests(&engine, &filter);
+        }
+        let operator = operator.as_ref();
+        let outcome = if self.decline {
+            let count = engine.decline_erasure(&self.ids, operator)?;
+            self.report(
+                "declined",
+                json!(count),
+                format!("Requests to close without erasing: {count}."),
+            )
+        } else if has_ids {
+            self.erase(&engine, self.ids.iter().copied().map(Target::Request).collect(), operator)
+        } else {
+            let (source, tenant) = self.tenant(&engine)?;
+            if self.lift {
+                engine.lift_erasure(&source, &tenant, operator)?;
+                self.report(
+                    "lifted",
+                    json!(tenant),
+                    format!("Tenant to reconcile again: {}.", plain(&tenant)),
+                )
+            } else {
+                let customers = self.customer.clone();
+                self.erase(&engine, vec![Target::Tenant { source, tenant, customers }], operator)
+            }
+        };
+        outcome.inspect(|_| _ = operator.is_none().then(note_preview))
+    }
+
+    fn tenant(&self, engine: &Engine) -> anyhow::Result<(String, String)> {
+        let tenant = self.tenant.as_ref().context(
+            "give a request's id, or --source and --tenant; this command never takes everything",
+        )?;
+        let config = engine.config();
+        let only = config.sources.keys().next().filter(|_| config.sources.len() == 1);
+        let source =
+            self.source.as_ref().or(only).context("name the tenant's source with --source")?;
+        Ok((source.clone(), config.tenant_name(Some(source), tenant)))
+    }
+
+    fn erase(&self, engine: &Engine, targets: Vec<Target>, operator: Option<&Operator>) -> Outcome {
+        let (mut met, mut is_unfinished) = (Vec::new(), false);
+        for target in targets {
+            // One erasure meets every request for the same data.
+            if matches!(target, Target::Request(id) if met.contains(&id)) {
+                continue;
+            }
+            let bar = progress(None)?.with_message("deliveries looked at");
+            let receipt = engine.erase(&target, operator, |count| bar.inc(count as u64));
+            bar.finish_and_clear();
+            let receipt = receipt?;
+            self.print(&receipt)?;
+            is_unfinished |= operator.is_some() && receipt.finished_at.is_none();
+            met.extend(receipt.erased.requests);
+        }
+        if is_unfinished { FINDING } else { DONE }
+    }
+
+    fn print(&self, receipt: &Receipt) -> anyhow::Result<()> {
+        if self.json {
+            return say_json(receipt);
+        }
+        say(if receipt.id.is_some() { "Receipt of erasure" } else { "Would erase" })?;
+        fields(receipt)?;
+        receipt
+            .erased
+            .requests
+            .iter()
+            .try_for_each(|id| say(&format!("It meets the request in delivery {id}.")))?;
+        say("Not reached:")?;
+        receipt.erased.not_reached.iter().try_for_each(|place| say(&format!("- {place}")))
+    }
+
+    fn report(&self, name: &str, value: serde_json::Value, text: String) -> Outcome {
+        let done = if self.execute { " Done." } else { "" };
+        if self.json { say_json(&json!({ name: value })) } else { say(&(text + done)) }.and(DONE)
+    }
+
+    fn list_requests(&self, engine: &Engine, filter: &Filter) -> Outcome {
+        let mut list = List::new(self.json, REQUEST_COLUMNS);
+        engine.open_erasure_requests(filter)?.iter().try_for_each(|request| list.add(request))?;
+        list.end("No request is open. To erase without one, give --source and --tenant.").and(DONE)
+    }
+
+    fn list_receipts(&self, engine: &Engine, filter: Filter) -> Outcome {
+        let columns =
+            &["id", "source", "tenant", "scope", "bodies", "finished_at", "actor", "reason"];
+        let mut list = List::new(self.json, columns);
+        let receipts = engine.erasure_receipts(&Filter { ids: self.ids.clone(), ..filter })?;
+        receipts.iter().try_for_each(|receipt| list.add(receipt))?;
+        list.end("No receipt matches.").and(DONE)
+    }
+}

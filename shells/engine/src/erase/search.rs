@@ -1,0 +1,128 @@
+//! Finds a subject's deliveries and refused requests. It reads a batch at a time and locks nothing.
+
+use std::collections::HashMap;
+
+use hookledger_core::{Origin, Verdict};
+use hookledger_store::{Delivery, Filter, Rejection, Tx};
+
+use super::mentions::{Name, words};
+use super::requests::is_request;
+use super::subject::{Content, Subject};
+use crate::config::Config;
+use crate::ingress::Accepted;
+use crate::ledger::Reading;
+use crate::provider::{DEFAULT_TENANT, StoredHeaders};
+use crate::retention::{BATCH_ROWS, batches, ids};
+use crate::{Engine, Error, Result};
+
+impl Engine {
+    /// Hands the subject's deliveries to `visit`, and tells `progress` how many were looked at.
+    pub(super) fn search(
+        &self,
+        subject: &mut Subject,
+        progress: &mut impl FnMut(usize),
+        mut visit: impl FnMut(Vec<Delivery>) -> Result<()>,
+    ) -> Result<()> {
+        // Only its body may tell a queued delivery's tenant. The queue is searched first, so that
+        // a delivery that leaves it meanwhile is found among the others.
+        let queued = Filter { tenant: None, verdict: Some(Verdict::Queued), ..subject.filter() };
+        let newest =
+            self.store.read(|tx| tx.deliveries(&Filter { limit: Some(1), ..queued.clone() }))?;
+        let before = Some(newest.first().map_or(0, |row| row.arrival.id + 1));
+        let queued = Filter { before, oldest_first: true, ..queued };
+        // Newest first, an order goes after the refunds that are found through it. An erasure that
+        // is interrupted can then be run again.
+        for filter in [queued, subject.filter()] {
+            let (config, wants_queued) = (self.config(), filter.verdict.is_some());
+            let read = |tx: &mut Tx<'_>, page: &Filter| Ok(tx.deliveries(page)?);
+            self.pages(
+                &filter,
+                BATCH_ROWS,
+                read,
+                |row| row.arrival.id,
+                |mut rows| {
+                    progress(rows.len());
+                    rows.retain(|row| (row.outcome.verdict == Verdict::Queued) == wants_queued);
+                    for batch in batches(&rows) {
+                        visit(self.claimed(&config, subject, batch)?)?;
+                    }
+                    Ok::<_, Error>(())
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    fn claimed(
+        &self,
+        config: &Config,
+        subject: &mut Subject,
+        rows: &[Delivery],
+    ) -> Result<Vec<Delivery>> {
+        if subject.is_whole_tenant()
+            && rows.iter().all(|row| row.outcome.verdict != Verdict::Queued)
+        {
+            return Ok(rows.to_vec());
+        }
+        let objects: Vec<_> = rows.iter().filter_map(|row| row.outcome.object).collect();
+        let (payloads, objects) = self
+            .store
+            .read(|tx| Ok::<_, Error>((tx.payloads(&ids(rows))?, tx.objects_by_id(&objects)?)))?;
+        let payloads: HashMap<_, _> = payloads.iter().map(|it| (it.id, it)).collect();
+        let objects: HashMap<_, _> =
+            objects.iter().map(|it| (it.id, Name::new(&it.kind, &it.object_id))).collect();
+        let claimed = rows.iter().filter(|Delivery { arrival, outcome }| {
+            let payload = payloads.get(&arrival.id).copied();
+            let (is_of_tenant, object) = match outcome.object.and_then(|id| objects.get(&id)) {
+                Some(object) => (true, Some(object.clone())),
+                // One that is queued, ignored or quarantined may name an object all the same.
+                None => {
+                    let reading = Reading::of(config, arrival, payload);
+                    (
+                        outcome.verdict != Verdict::Queued || reading.tenant == subject.tenant,
+                        object_of(&reading),
+                    )
+                }
+            };
+            let body = payload.map_or(&[][..], |payload| &payload.body);
+            is_of_tenant
+                && subject.claims(Content { object, body, is_request: is_request(arrival) })
+        });
+        Ok(claimed.cloned().collect())
+    }
+
+    /// The ids of the subject's refused requests. Anyone can send those, so they teach nothing.
+    pub(super) fn search_rejected(&self, subject: &Subject) -> Result<Vec<i64>> {
+        let (config, mut found) = (self.config(), Vec::new());
+        let of_source = Filter { tenant: None, ..subject.filter() };
+        for rejection in self.store.read(|tx| tx.rejections(&of_source))? {
+            let Rejection { id, source, tenant, received_ms, .. } = rejection;
+            let Some(request) = self.store.read(|tx| tx.rejected_request(id))? else { continue };
+            let (headers, body) =
+                (StoredHeaders(request.headers), request.body.unwrap_or_default());
+            let reading = config.sources.get(&source).map(|source| {
+                let (queued, payload) =
+                    Accepted::vouched(source, Origin::Vouched, headers, body.clone(), received_ms)
+                        .rows();
+                Reading::of(&config, &queued.arrival, Some(&payload))
+            });
+            let tenant = reading.as_ref().map_or(&tenant, |reading| &reading.tenant);
+            let is_of_tenant = *tenant == subject.tenant
+                || (tenant == DEFAULT_TENANT
+                    && words(&String::from_utf8_lossy(&body)).any(|it| it == subject.tenant));
+            let content = Content {
+                object: reading.as_ref().and_then(object_of),
+                body: &body,
+                is_request: false,
+            };
+            if is_of_tenant && subject.reveals(content).is_some() {
+                found.push(id);
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn object_of(reading: &Reading) -> Option<Name> {
+    reading.object.as_ref().map(|named| Name::new(&named.kind, &named.id))
+}
