@@ -11,7 +11,7 @@ use crate::support::{App, Database, Request, Site, eventually, generic};
 fn config(app: &App) -> String {
     let (source, url) = (Site::source("default", "generic"), app.url());
     format!(
-        "{source}[routes.app]\nsource = 'default'\nurl = '{url}'\nretry = {{ attempts = 9999, first = '50ms', longest = '200ms' }}\n"
+        "{source}[routes.app]\nsource = 'default'\nurl = '{url}'\ntimeout = '3s'\nretry = {{ attempts = 9999, first = '50ms', longest = '200ms' }}\n"
     )
 }
 
@@ -58,9 +58,6 @@ fn a_backup_under_load_restores_keys_and_pending_jobs() {
     std::fs::copy(site.path("saved.db"), site.path("hookledger.db")).unwrap();
     let restored = site.database.count("inbox");
     assert!(restored >= before);
-    // Leases that the backup caught in flight would take their time to expire.
-    site.database.query("UPDATE jobs SET due_ms = 1 WHERE leased = 1");
-    site.database.query("UPDATE lanes SET due_ms = 1");
     site.configure(&config(&up));
     let server = site.serve();
     server.deliver("default", &event("0"));
