@@ -105,7 +105,7 @@ impl Access {
         if let Some((_, token)) = authorization.filter(|it| it.0.eq_ignore_ascii_case("bearer")) {
             return self.holder(token).map(|(role, _)| *role);
         }
-        let name = format!("{}=", self.cookie_name());
+        let name = format!("{}=", cookie_name(headers));
         let cookies = headers.get_all(COOKIE).iter().filter_map(|value| value.to_str().ok());
         let mut sessions = (cookies.flat_map(|value| value.split(';')))
             .filter_map(|cookie| cookie.trim().strip_prefix(&name));
@@ -119,11 +119,6 @@ impl Access {
     /// The session for a token. It holds on every node with that token, until the token changes.
     pub(super) fn log_in(&self, token: &str, now_s: i64) -> Option<String> {
         self.holder(token).map(|(_, key)| session(key, now_s + SESSION_S))
-    }
-
-    /// Browsers share cookies among the ports of a host.
-    pub(super) fn cookie_name(&self) -> String {
-        format!("hookledger_{}", self.address.port())
     }
 
     /// Tags are compared, in constant time, so that not even a token's length shows.
@@ -143,6 +138,12 @@ pub(super) fn is_cross_site(headers: &HeaderMap) -> bool {
         let authority = page.as_ref().and_then(Uri::authority);
         authority.zip(text(headers, HOST.as_str())).is_none_or(|(theirs, ours)| theirs != ours)
     })
+}
+
+/// Browsers share cookies among the ports of a host, so each port has a name of its own.
+pub(super) fn cookie_name(headers: &HeaderMap) -> String {
+    let host = text(headers, HOST.as_str()).and_then(|host| host.parse::<Authority>().ok());
+    format!("hookledger_{}", host.and_then(|host| host.port_u16()).unwrap_or_default())
 }
 
 pub(super) fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

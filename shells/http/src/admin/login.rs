@@ -6,7 +6,7 @@ use http::request::Parts;
 use http::{Method, StatusCode};
 use maud::html;
 
-use super::access::{Access, Role, SESSION_S, text};
+use super::access::{Access, Role, SESSION_S, cookie_name, text};
 use super::layout::{lone_page, redirect};
 use super::visit::Fields;
 use crate::answer::{Answer, with_header};
@@ -20,7 +20,7 @@ pub(super) fn answer(
 ) -> Option<Answer> {
     let with_session = |to, session: &str, lasts_s| {
         let is_https = text(&head.headers, "origin").is_some_and(|it| it.starts_with("https:"));
-        let (name, secure) = (access.cookie_name(), if is_https { "; Secure" } else { "" });
+        let (name, secure) = (cookie_name(&head.headers), if is_https { "; Secure" } else { "" });
         let cookie =
             format!("{name}={session}; Max-Age={lasts_s}; Path=/; HttpOnly; SameSite=Lax{secure}");
         let mut answer = redirect(to);
