@@ -1,5 +1,7 @@
 //! Lists of deliveries, and one delivery in full.
 
+use std::collections::HashMap;
+
 use bytes::Bytes;
 use hookledger_store::{Delivery, Filter, Tx};
 use serde::Serialize;
@@ -92,6 +94,16 @@ impl Engine {
                 line: DeliveryLine::new(delivery, object),
             })
         })
+    }
+
+    /// The jobs of these deliveries, without their attempts.
+    pub fn jobs_of(&self, lines: &[DeliveryLine]) -> Result<HashMap<i64, Vec<JobLine>>> {
+        let ids: Vec<_> = lines.iter().map(|line| line.id).collect();
+        let mut jobs = HashMap::<_, Vec<_>>::new();
+        for job in self.store.read(|tx| tx.jobs_of_deliveries(&ids))? {
+            jobs.entry(job.delivery).or_default().push(JobLine::new(job, Vec::new()));
+        }
+        Ok(jobs)
     }
 
     /// A delivery's exact bytes. Reading them is audited.

@@ -9,6 +9,9 @@ use super::visit::Visit;
 /// A name or an id is cut here, as a sender may have made it any length.
 const NAME_CHARS: usize = 300;
 
+/// The length of a table that has no pages.
+pub(super) const MOST_ROWS: usize = 500;
+
 /// A column's heading, and the class that lays it out.
 pub(super) type Column = (&'static str, &'static str);
 
@@ -49,6 +52,11 @@ pub(super) fn table<const N: usize>(
             } } }
         } }
     }
+}
+
+/// Says so, if a table without pages shows only the first [`MOST_ROWS`] of `total`.
+pub(super) fn cut_note(total: usize) -> Markup {
+    html! { @if total > MOST_ROWS { footer.quiet { "These are the first " (MOST_ROWS) " of " (count(total as i64)) "." } } }
 }
 
 /// Names with their values. One without a value is left out.

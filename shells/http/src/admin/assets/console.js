@@ -53,4 +53,7 @@ async function refresh() {
 }
 
 if (document.querySelector(".live")) setTimeout(refresh, REFRESH_MS);
-document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+// On a phone, the current section may lie beyond the edge.
+const section = document.querySelector("aside [aria-current]");
+if (section) section.parentNode.scrollLeft = section.offsetLeft - (innerWidth - section.offsetWidth) / 2;

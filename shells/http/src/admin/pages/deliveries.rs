@@ -1,6 +1,8 @@
 //! The list of deliveries.
 
-use hookledger_engine::view::DeliveryLine;
+use std::collections::BTreeSet;
+
+use hookledger_engine::view::{DeliveryLine, JobLine};
 use maud::{Markup, html};
 
 use super::*;
@@ -19,17 +21,23 @@ pub(crate) fn list(visit: &Visit) -> Shown {
         (heading("Deliveries", "Every request that was accepted, newest first."))
         (filters::form(visit, FILTERS))
         section.card {
-            (rows(&found.rows, if_empty))
+            (rows(visit, &found.rows, if_empty)?)
             (filters::pager(visit, FILTERS, found.rows.len(), found.next))
         }
     };
     Ok(page(visit, "Deliveries", content))
 }
 
-pub(super) fn rows(lines: &[DeliveryLine], if_empty: Markup) -> Markup {
+pub(super) fn rows(
+    visit: &Visit,
+    lines: &[DeliveryLine],
+    if_empty: Markup,
+) -> Result<Markup, Problem> {
+    let jobs = visit.engine().jobs_of(lines)?;
     let columns = [
         ("Delivery", "narrow"),
         ("Verdict", ""),
+        ("Jobs", ""),
         ("Topic", "name"),
         ("Object", "name"),
         ("Tenant", "name"),
@@ -40,6 +48,7 @@ pub(super) fn rows(lines: &[DeliveryLine], if_empty: Markup) -> Markup {
         cells![
             row_link(&path(line.id), html! { "#" (line.id) }),
             badge(line.verdict),
+            or_none(jobs.get(&line.id).map(|jobs| job_states(jobs))),
             or_none(Some(&line.topic).filter(|it| !it.is_empty()).map(|it| name(it))),
             or_none(line.object.as_ref().map(|object| object_link(line.id, object))),
             name(&line.tenant),
@@ -47,7 +56,13 @@ pub(super) fn rows(lines: &[DeliveryLine], if_empty: Markup) -> Markup {
             time(line.received_at),
         ]
     };
-    table(columns, lines.iter().map(row), if_empty)
+    Ok(table(columns, lines.iter().map(row), if_empty))
+}
+
+/// Each state that one of a delivery's jobs is in.
+fn job_states(jobs: &[JobLine]) -> Markup {
+    let states: BTreeSet<_> = jobs.iter().map(|job| job.state).collect();
+    html! { @for state in states { span class={ "dot " (tone(state)) } { (state) } " " } }
 }
 
 pub(super) fn path(delivery: i64) -> String {

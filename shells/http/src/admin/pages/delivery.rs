@@ -91,7 +91,7 @@ fn story(detail: &DeliveryDetail) -> Markup {
 
 fn attempts(job: &JobLine) -> Markup {
     let columns = [
-        ("Attempt", "narrow"),
+        ("Attempt", "narrow labelled"),
         ("Outcome", "prose"),
         ("Took", "number"),
         ("Started", "narrow quiet"),

@@ -10,7 +10,11 @@ const FILTERS: &[&str] = &["source", "tenant"];
 
 pub(crate) fn list(visit: &Visit) -> Shown {
     let filter = filters::read(visit, FILTERS)?;
-    let open = visit.engine().open_erasure_requests(&Filter { before: None, ..filter.clone() })?;
+    let open = visit.engine().open_erasure_requests(&Filter {
+        before: None,
+        limit: None,
+        ..filter.clone()
+    })?;
     let receipts = visit.engine().erasure_receipts(&filter)?;
     let next = filters::next_of(&receipts, |receipt| receipt.id.unwrap_or_default());
     let content = html! {
@@ -45,7 +49,7 @@ fn requests(open: &[OpenRequest]) -> Markup {
         "No request is open",
         prose("Shopify's `shop/redact` and `customers/redact` show here"),
     );
-    table(columns, open.iter().map(row), if_empty)
+    html! { (table(columns, open.iter().take(MOST_ROWS).map(row), if_empty)) (cut_note(open.len())) }
 }
 
 fn done(receipts: &[Receipt]) -> Markup {

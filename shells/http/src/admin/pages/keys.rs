@@ -1,6 +1,5 @@
 //! The configured keys and their use. A secret itself is never shown.
 
-use hookledger_engine::Filter;
 use hookledger_engine::view::KeyUse;
 use maud::html;
 
@@ -9,7 +8,7 @@ use super::*;
 const FILTERS: &[&str] = &["source", "tenant"];
 
 pub(crate) fn list(visit: &Visit) -> Shown {
-    let scope: Filter = filters::read(visit, FILTERS)?;
+    let scope = filters::read(visit, FILTERS)?;
     let keys = visit.engine().status(&scope)?.keys;
     let columns = [
         ("Key", "name"),
@@ -44,7 +43,10 @@ pub(crate) fn list(visit: &Visit) -> Shown {
     let content = html! {
         (heading("Keys", "The secrets that verify deliveries. After a rotation, remove the old one once it has fallen out of use."))
         (filters::form(visit, FILTERS))
-        section.card { (table(columns, keys.iter().map(row), empty("No key matches", "Try fewer filters."))) }
+        section.card {
+            (table(columns, keys.iter().take(MOST_ROWS).map(row), empty("No key matches", "Try fewer filters.")))
+            (cut_note(keys.len()))
+        }
     };
     Ok(page(visit, "Keys", content))
 }

@@ -44,7 +44,7 @@ pub(crate) fn show(visit: &Visit, row: i64) -> Shown {
             p { "Its deliveries in the order of their arrival, and what each one did." }
         }
         div.split {
-            (card("Timeline", timeline(&detail)))
+            (card("Timeline", timeline(visit, &detail)?))
             div.stack {
                 (card("State", state))
                 @if object.unsettled { (card("Settle it", settle_form(visit, &detail))) }
@@ -90,17 +90,21 @@ fn flags(object: &ObjectLine) -> Markup {
     html! { @if object.deleted { (badge("deleted")) " " } @if object.unsettled { (badge("unsettled")) } }
 }
 
-fn timeline(ObjectDetail { line: object, timeline }: &ObjectDetail) -> Markup {
+fn timeline(
+    visit: &Visit,
+    ObjectDetail { line: object, timeline }: &ObjectDetail,
+) -> Result<Markup, Problem> {
     if timeline.is_empty() {
-        return empty("No delivery is left", "They have been pruned, and the state remains.");
+        return Ok(empty("No delivery is left", "They have been pruned, and the state remains."));
     }
+    let jobs = visit.engine().jobs_of(timeline)?;
     let effect = |line: &DeliveryLine| match line.verdict {
         "new" => "Applied",
         "version_conflict" => "In conflict",
         "quarantined" | "resolved" => "Unreadable",
         _ => "Skipped",
     };
-    html! { ol.steps { @for line in timeline {
+    Ok(html! { ol.steps { @for line in timeline {
         li class=(tone(line.verdict)) {
             div {
                 strong { (effect(line)) } " "
@@ -111,8 +115,14 @@ fn timeline(ObjectDetail { line: object, timeline }: &ObjectDetail) -> Markup {
             }
             (time(line.received_at))
             p.quiet { (delivery::reason(&line.reason)) }
+            @for job in jobs.get(&line.id).into_iter().flatten() {
+                p class={ "quiet dot " (tone(job.state)) } {
+                    (job.state) " on route " (job.route)
+                    @if let Some(error) = job.last_error.as_ref().filter(|_| job.state != "delivered") { ": " (error) }
+                }
+            }
         }
-    } } }
+    } } })
 }
 
 fn settle_form(visit: &Visit, ObjectDetail { line, timeline }: &ObjectDetail) -> Markup {

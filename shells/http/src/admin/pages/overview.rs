@@ -18,26 +18,11 @@ pub(crate) fn show(visit: &Visit) -> Shown {
     let (health, traffic) = (engine.health(&Filter::default())?, Traffic::read(visit)?);
     let mut all = Layers::default();
     health.sources.iter().for_each(|source| all.add(&source.layers));
-    let pauses = engine.pauses()?;
-    let erasures = engine.open_erasure_requests(&Filter::default())?;
     let content = html! {
         header {
             h1 { "Overview" }
             @if health.alerts.is_empty() { (toned_badge("no alerts", "good")) }
             div.end { span.live data-at=(Time(now_ms())) { "Live" } }
-        }
-        (alerts(&health.alerts))
-        @if let Some(pause) = pauses.first() {
-            div.notice.warn {
-                div { strong { "Paused: " } (name(&pause.scope)) @if pauses.len() > 1 { ", and " (pauses.len() - 1) " more" } }
-                (link("/pauses", "Pauses"))
-            }
-        }
-        @if let Some(first) = erasures.first() {
-            div.notice.info {
-                div { strong { "Open requests for erasure: " (erasures.len()) "." } " The first is due " (time(first.due_at)) "." }
-                (link("/erasures", "Erasures"))
-            }
         }
         div.layers {
             (ingress(&health, &all, &traffic))
@@ -45,6 +30,7 @@ pub(crate) fn show(visit: &Visit) -> Shown {
             (processing(&health, &all, &traffic))
             (consistency(visit, &health, &all)?)
         }
+        (attention(visit, &health.alerts)?)
         @if all.accepted == 0 { section.card { (deliveries::first_delivery(visit)) } }
         @if all.accepted + traffic.refused() > 0 { (traffic.card()) }
         @if all.accepted > 0 { (tenants(&health.worst_tenants())) }
@@ -52,25 +38,39 @@ pub(crate) fn show(visit: &Visit) -> Shown {
     Ok(page(visit, "Overview", content))
 }
 
-fn alerts(alerts: &[Alert]) -> Markup {
+/// The alerts, then whatever else waits for a person.
+fn attention(visit: &Visit, alerts: &[Alert]) -> Result<Markup, Problem> {
+    let pauses = visit.engine().pauses()?;
+    let erasures = visit.engine().open_erasure_requests(&Filter::default())?;
     let one = |alert: &Alert| {
         html! { li {
             (toned_badge(alert.kind.as_str(), kind_tone(alert.kind)))
-            div {
-                (prose(&alert.message))
-                p.quiet { (prose(&alert.first_step)) @if let Some(owner) = &alert.owner { " Owner: " (owner) "." } }
-            }
+            div { (prose(&alert.message)) p.quiet { (prose(&alert.first_step)) } }
             @if let Some((path, name)) = place_of(alert) { (link(&path, name)) }
         } }
     };
     let (first, rest) = alerts.split_at(alerts.len().min(SHOWN_ALERTS));
-    html! { @if !alerts.is_empty() { section.card aria-label="Alerts" {
-        ul.alerts { @for alert in first { (one(alert)) } }
-        @if !rest.is_empty() { details {
-            summary { (rest.len()) " more" }
-            ul.alerts { @for alert in rest { (one(alert)) } }
-        } }
-    } } }
+    Ok(
+        html! { @if alerts.len() + pauses.len() + erasures.len() > 0 { section.card aria-label="Alerts" {
+            ul.alerts {
+                @for alert in first { (one(alert)) }
+                @if let Some(pause) = pauses.first() { li {
+                    (toned_badge("paused", "info"))
+                    div { "Held: " (name(&pause.scope)) @if pauses.len() > 1 { ", and " (pauses.len() - 1) " more" } "." }
+                    (link("/pauses", "Pauses"))
+                } }
+                @if let Some(request) = erasures.first() { li {
+                    (toned_badge("erasure", "info"))
+                    div { "Open requests: " (erasures.len()) ". The first is due " (time(request.due_at)) "." }
+                    (link("/erasures", "Erasures"))
+                } }
+            }
+            @if !rest.is_empty() { details {
+                summary { "More alerts: " (rest.len()) }
+                ul.alerts { @for alert in rest { (one(alert)) } }
+            } }
+        } } },
+    )
 }
 
 /// Red is for what stops deliveries from reaching the app now.

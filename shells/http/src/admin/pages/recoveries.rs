@@ -7,8 +7,6 @@ use maud::{Markup, Render, html};
 use super::*;
 
 const FILTERS: &[&str] = &["source", "since", "until"];
-/// One run can make a check for each of thousands of tenants.
-const SHOWN_CHECKS: usize = 200;
 
 pub(crate) fn list(visit: &Visit) -> Shown {
     let records = read(visit, &filters::read(visit, FILTERS)?)?;
@@ -138,7 +136,7 @@ fn checks(checks: &[Check]) -> Markup {
         ]
     };
     html! {
-        (table(columns, checks.iter().take(SHOWN_CHECKS).map(row), empty("No checks", "No listing was asked for.")))
-        @if checks.len() > SHOWN_CHECKS { footer.quiet { "These are the first " (SHOWN_CHECKS) " of " (checks.len()) "." } }
+        (table(columns, checks.iter().take(MOST_ROWS).map(row), empty("No checks", "No listing was asked for.")))
+        (cut_note(checks.len()))
     }
 }

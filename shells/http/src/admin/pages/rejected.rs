@@ -132,6 +132,8 @@ pub(crate) fn readmit(visit: &Visit) -> Shown {
             p.notice.good role="status" { (passed) " of " (tried.len()) " were queued." }
         } @else if has_more {
             p.notice.warn { "More match than the " (PAGE_ROWS) " shown here, and all of them will be tried." }
+        } @else if passed == 0 && !tried.is_empty() {
+            p.notice.calm { "None would pass. Open one to learn why, and what to change." }
         }
         section.card {
             (table(columns, tried.iter().take(PAGE_ROWS).map(row), empty("No refused request waits", link("/rejected", "Back to the list"))))

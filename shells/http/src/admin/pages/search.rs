@@ -34,7 +34,7 @@ pub(crate) fn results(visit: &Visit) -> Shown {
     let content = html! {
         header { h1 { "Search" } p { "Objects, deliveries and events with the id " (code(id)) } }
         @if !objects.is_empty() { (card("Objects", objects::rows(&objects, html! {}))) }
-        @if !lines.is_empty() { (card("Deliveries", deliveries::rows(&lines, html! {}))) }
+        @if !lines.is_empty() { (card("Deliveries", deliveries::rows(visit, &lines, html! {})?)) }
         @if objects.is_empty() && lines.is_empty() { section.card {
             (empty("Nothing has this id", html! {
                 "An id must be given in full. The request may still be "
@@ -42,7 +42,7 @@ pub(crate) fn results(visit: &Visit) -> Shown {
             }))
         } }
         p.quiet {
-            "Of deliveries that hold no key, the latest were searched. Go further back among the "
+            "Only the latest deliveries that never entered the ledger were searched. Go further back among the "
             (older("quarantined")) ", " (older("ignored")) " or " (older("resolved")) " ones."
         }
     };

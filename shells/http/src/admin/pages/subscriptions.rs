@@ -6,8 +6,6 @@ use maud::html;
 use super::*;
 
 const FILTERS: &[&str] = &["source", "tenant", "topic"];
-/// Senders choose the topics, so their number has no bound of its own.
-const SHOWN: usize = 500;
 
 pub(crate) fn list(visit: &Visit) -> Shown {
     let mut lines = visit.engine().subscriptions(&filters::read(visit, FILTERS)?)?;
@@ -51,8 +49,8 @@ pub(crate) fn list(visit: &Visit) -> Shown {
         (heading("Subscriptions", "What each source should be sending, beside what arrives. Problems come first."))
         (filters::form(visit, FILTERS))
         section.card {
-            (table(columns, lines.iter().take(SHOWN).map(row), empty("No topics", next)))
-            @if lines.len() > SHOWN { footer.quiet { "These are the first " (SHOWN) ". Filter to see the rest." } }
+            (table(columns, lines.iter().take(MOST_ROWS).map(row), empty("No topics", next)))
+            (cut_note(lines.len()))
         }
     };
     Ok(page(visit, "Subscriptions", content))
