@@ -7,6 +7,7 @@ mod admin_access;
 mod alert_posts;
 mod alerts;
 mod backup_and_copy;
+mod console;
 mod erasure;
 mod first_run;
 mod fixed_ledger;
