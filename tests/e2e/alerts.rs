@@ -264,11 +264,13 @@ fn a_small_shops_silent_subscription_is_not_hidden_by_a_large_one() {
 }
 
 #[test]
-fn a_request_for_erasure_alerts() {
+fn a_request_for_erasure_alerts_until_it_is_met() {
     let site = Site::new(&Site::source("shop", "shopify"));
     let server = site.serve();
     let body = json!({ "shop_id": 1, "shop_domain": "a.myshopify.com" }).to_string();
     server.deliver("shop", &shopify("a.myshopify.com", "shop/redact", "w", body));
     assert_says(&raised(&site, "erasure_requested")["message"], "1 open request for erasure");
     assert_eq!(sum(&scrape(&server), "open_erasure_requests", "tenant=a.myshopify.com"), 1.0);
+    act(&site, &format!("erase {} --execute", site.json("deliveries list")["id"]));
+    cleared(&site, "erasure_requested");
 }

@@ -213,7 +213,7 @@ impl Judge<'_> {
             let message =
                 format!("Source {name} has {count} for erasure, the first due by {due_at}");
             let step =
-                "Find the request's id in `hookledger status`, and preview `hookledger erase ID`.";
+                "Run `hookledger erase` to list them, then `hookledger erase ID` to preview one.";
             let asking = self.culprits(|it| at_least(it.layers.erasure_requests, 1));
             self.add(Kind::ErasureRequested, None, &asking, message, step);
         }
