@@ -77,6 +77,15 @@ impl Tx<'_> {
         )
     }
 
+    /// The last of a lane's waiting jobs to have become due, the latest first.
+    pub fn last_due_jobs(&mut self, lane: i64, now_ms: i64, limit: u32) -> Result<Vec<JobRow>> {
+        self.select(
+            "jobs WHERE lane = ?1 AND leased = 0 AND due_ms <= ?2 AND held_by = 0
+             ORDER BY due_ms DESC, id DESC LIMIT ?3",
+            &[&lane, &now_ms, &limit],
+        )
+    }
+
     /// Dead jobs. `ids`, `after` and `before` are the jobs'; the rest is asked of their deliveries.
     pub fn dead_jobs(&mut self, filter: &Filter) -> Result<Vec<JobRow>> {
         let conditions = Conditions::on_ids(filter)

@@ -63,7 +63,10 @@ impl Claims<'_, '_> {
             .filter(|_| waiting.len() == window as usize)
             .and_then(|job| job.life.due_ms);
         candidates.extend(waiting);
-        prefer_last_failed(tx, lane, route, &mut candidates)?;
+        if let Some(probe) = choose_probe(tx, lane, route, now_ms)? {
+            candidates.retain(|other| other.id != probe.id);
+            candidates.insert(0, probe);
+        }
 
         let is_due = |job: &JobRow| job.life.due_ms.is_some_and(|due_ms| due_ms <= now_ms);
         let due = candidates.iter().filter(|job| is_due(job));
@@ -181,28 +184,34 @@ impl Claims<'_, '_> {
     }
 }
 
-/// An app may fail each event's first tries. Probing only with fresh jobs would never find it up,
-/// so the job that failed goes first when it is due, but never for its last attempt.
-fn prefer_last_failed(
+/// The job that goes before the oldest, if it is due, while the app is down.
+///
+/// An app may fail each event's first tries, so that fresh jobs would never find it up. Or it may
+/// fail only the kind of event that fills the backlog. So the job that failed first, though never
+/// for its last attempt, takes turns with the newest that has not been tried.
+fn choose_probe(
     tx: &mut Tx<'_>,
     lane: &mut Lane,
     route: &Route,
-    candidates: &mut Vec<JobRow>,
-) -> Result<()> {
-    let Some(id) = lane.last_failed.filter(|_| lane.pace.is_down()) else { return Ok(()) };
+    now_ms: i64,
+) -> Result<Option<JobRow>> {
+    if !lane.pace.is_down() {
+        return Ok(None);
+    }
+    if lane.pace.probes % 2 == 1 {
+        let latest = tx.last_due_jobs(lane.id, now_ms, SWEEP)?;
+        if let Some(untried) = latest.into_iter().find(|job| job.life.attempts == 0) {
+            return Ok(Some(untried));
+        }
+    }
     let can_probe = |job: &JobRow| {
         job.life.due_ms.is_some()
             && job.held_by == 0
             && job.life.attempts + 1 < route.retry.attempts
     };
-    match tx.jobs_by_id(&[id])?.pop().filter(can_probe) {
-        Some(job) => {
-            candidates.retain(|other| other.id != id);
-            candidates.insert(0, job);
-        }
-        None => lane.last_failed = None,
-    }
-    Ok(())
+    let failed = tx.jobs_by_id(lane.last_failed.as_slice())?.pop().filter(can_probe);
+    lane.last_failed = failed.as_ref().map(|job| job.id);
+    Ok(failed)
 }
 
 fn earliest(one: Option<i64>, other: Option<i64>) -> Option<i64> {
