@@ -14,6 +14,9 @@ use crate::operate::Pauses;
 const SWEEP: u32 = 256;
 /// A body up to this size is sent even while large ones fill the node's room.
 const SMALL_BODY_BYTES: i64 = 64 << 10;
+/// How far past the node's room tenants may go for their only request in flight, so that one
+/// tenant's large bodies do not hold up the others'.
+const RESERVE_BYTES: i64 = 128 << 20;
 /// How soon a job looks again whether the requests that stand in its way have ended.
 const BUSY_MS: i64 = 100;
 /// How long a job waits for a node that knows its route, as during a rolling change.
@@ -100,7 +103,7 @@ impl Claims<'_, '_> {
                             job.life.due_ms = left_due_ms;
                             self.lanes.step(job, |_| true);
                         }
-                    } else if self.room.bytes <= 0 && delivery.arrival.length > SMALL_BODY_BYTES {
+                    } else if !self.has_room(delivery, flying.is_empty() && sent == 0) {
                         left_due_ms = Some(now_ms + BUSY_MS);
                     } else if sent < allowed {
                         busy_objects.extend(job.mirrored);
@@ -123,6 +126,11 @@ impl Claims<'_, '_> {
             }
             Allowance::Send(_) => earliest(more_ms, lease_end_ms).map(|due_ms| due_ms.max(now_ms)),
         })
+    }
+
+    fn has_room(&self, delivery: &Delivery, is_only_request: bool) -> bool {
+        let reserve_bytes = if is_only_request { RESERVE_BYTES } else { 0 };
+        delivery.arrival.length <= SMALL_BODY_BYTES || self.room.bytes + reserve_bytes > 0
     }
 
     /// Returns when the lease ends, if one was taken.

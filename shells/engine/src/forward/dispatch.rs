@@ -19,7 +19,7 @@ const LANES_A_TURN: u32 = 64;
 #[derive(Clone, Copy, Debug)]
 pub struct Room {
     pub requests: u32,
-    /// The last body that is claimed may go past this.
+    /// The last body that is claimed may go past this, as may a tenant's only request.
     pub bytes: i64,
 }
 
