@@ -50,8 +50,7 @@ impl Tx<'_> {
 
     /// Writes new jobs, or what can change in existing ones.
     pub fn put_jobs<'a>(&mut self, jobs: impl IntoIterator<Item = &'a JobRow>) -> Result<()> {
-        let columns =
-            "state, due_ms, leased, fence, attempts, held_by, changed_ms, class, last_error";
+        let columns = "mirrored, state, due_ms, leased, fence, attempts, held_by, changed_ms, class, last_error";
         self.put("jobs", jobs, "id", columns)
     }
 

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 use hookledger_core::{Key, KeyForm, Limits, RetryPolicy};
+use hookledger_store::Outcome;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -75,6 +76,11 @@ impl Route {
                 && (!topic.starts_with(RESERVED_PREFIX)
                     || pattern.as_str().starts_with(RESERVED_PREFIX))
         })
+    }
+
+    /// The object whose state a delivery's job carries, if this route sends only the newest.
+    pub(crate) fn mirrors(&self, outcome: &Outcome) -> Option<i64> {
+        outcome.object.filter(|_| self.deliver == Deliver::Newest)
     }
 
     pub(crate) fn lease_ms(&self) -> i64 {

@@ -73,10 +73,10 @@ impl Claims<'_, '_> {
 
         let is_due = |job: &JobRow| job.life.due_ms.is_some_and(|due_ms| due_ms <= now_ms);
         let due = candidates.iter().filter(|job| is_due(job));
-        let deliveries = tx.processed(&due.clone().map(|job| job.delivery).collect::<Vec<_>>())?;
+        let deliveries = tx.processed(&due.map(|job| job.delivery).collect::<Vec<_>>())?;
         let deliveries: HashMap<_, _> = deliveries.iter().map(|it| (it.arrival.id, it)).collect();
-        let watermarks =
-            Watermarks::read(tx, &due.filter_map(|job| job.mirrored).collect::<Vec<_>>())?;
+        let objects = deliveries.values().filter_map(|it| route.mirrors(&it.outcome));
+        let watermarks = Watermarks::read(tx, &objects.collect::<Vec<_>>())?;
         let mut busy_objects: HashSet<_> = flying.iter().filter_map(|job| job.mirrored).collect();
 
         let mut sent = 0;
@@ -88,6 +88,8 @@ impl Claims<'_, '_> {
                 }
                 None => {}
                 Some(delivery) => {
+                    // The route's `deliver` may have changed since the job was made.
+                    job.mirrored = route.mirrors(&delivery.outcome);
                     if watermarks.overtake(&job, delivery.outcome.rank) {
                         self.lanes.step(job, |life| life.supersede(now_ms));
                         left_due_ms = None;

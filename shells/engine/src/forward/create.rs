@@ -6,7 +6,7 @@ use hookledger_core::{Job, Pace, Rank};
 use hookledger_store::{Arrival, Delivery, Given, JobRow, Lane, Tallies, Tx};
 
 use super::{Lanes, Watermarks};
-use crate::config::{Config, Deliver, Route};
+use crate::config::{Config, Route};
 use crate::{Result, digest};
 
 /// Makes a job on each route that takes a stored event, and returns how many.
@@ -45,7 +45,7 @@ fn create(
             delivery: arrival.id,
             route: route.name.clone(),
             lane,
-            mirrored: outcome.object.filter(|_| route.deliver == Deliver::Newest),
+            mirrored: route.mirrors(outcome),
             is_replay,
             created_ms: now_ms,
             life: Job::new(now_ms),

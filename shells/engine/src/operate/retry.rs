@@ -120,8 +120,8 @@ pub(super) fn plan_jobs<'a>(
     let deliveries: HashMap<_, _> =
         tx.processed(&ids)?.into_iter().map(|it| (it.arrival.id, it)).collect();
     let siblings = tx.jobs_of_deliveries(&ids)?;
-    let watermarks =
-        Watermarks::read(tx, &jobs.iter().filter_map(|job| job.mirrored).collect::<Vec<_>>())?;
+    let objects = deliveries.values().filter_map(|it| it.outcome.object);
+    let watermarks = Watermarks::read(tx, &objects.collect::<Vec<_>>())?;
     let plan = |job: &JobRow| {
         let delivery = deliveries.get(&job.delivery);
         let route = config.routes.get(&job.route);
@@ -132,11 +132,13 @@ pub(super) fn plan_jobs<'a>(
                 && other.id > job.id
                 && other.life.state == JobState::Delivered
         });
+        let is_overtaken = delivery.is_some_and(|Delivery { outcome, .. }| {
+            let mirrored = route.map_or(job.mirrored, |route| route.mirrors(outcome));
+            watermarks.overtake(&JobRow { mirrored, ..job.clone() }, outcome.rank)
+        });
         match route {
             _ if was_replayed => JobPlan::Resolve("a replay has delivered it since"),
-            _ if watermarks.overtake(job, delivery.and_then(|it| it.outcome.rank)) => {
-                JobPlan::Resolve("its route has been given a newer event")
-            }
+            _ if is_overtaken => JobPlan::Resolve("its route has been given a newer event"),
             _ if job.class.as_deref() == Some(Death::Damaged.as_str()) => {
                 JobPlan::Leave("its body is damaged")
             }
