@@ -1,4 +1,5 @@
 use hookledger_engine::Filter;
+use hookledger_engine::config::Source;
 
 use crate::flags::{open, operator};
 use crate::output::{List, plain, say, say_json};
@@ -32,6 +33,14 @@ impl Pause {
         let engine = open(&self.config)?;
         let pause =
             engine.pause(&self.filter(&engine, None)?, &operator(self.reason.as_deref())?)?;
+        let config = engine.config();
+        let mut keys = config.sources.values().flat_map(Source::all_secrets);
+        if pause.key.as_ref().is_some_and(|name| keys.all(|key| key.name != *name)) {
+            eprintln!(
+                "warning: no configured secret has that name, so this holds only what a removed \
+                 one verified; `hookledger status` lists the names"
+            );
+        }
         if self.json {
             return say_json(&pause).and(DONE);
         }

@@ -99,6 +99,11 @@ impl Source {
         Ok(rings.by_tenant.get(tenant).unwrap_or(&rings.shared))
     }
 
+    /// The source's own secrets, and those of each tenant.
+    pub fn all_secrets(&self) -> impl Iterator<Item = &NamedKey> {
+        self.secrets.iter().chain(self.tenants.values().flat_map(|tenant| &tenant.secrets))
+    }
+
     pub(super) fn load_keys(&self) -> Result<()> {
         self.ring("").map(drop)
     }

@@ -16,8 +16,7 @@ impl Config {
 
     fn source_warnings(&self, source: &Source, now_ms: i64) -> Vec<String> {
         let mut warnings = Vec::new();
-        let keys =
-            source.secrets.iter().chain(source.tenants.values().flat_map(|tenant| &tenant.secrets));
+        let keys = source.all_secrets();
         for key in
             keys.filter(|key| key.expires_s.is_some_and(|seconds| seconds as i64 * 1000 <= now_ms))
         {
