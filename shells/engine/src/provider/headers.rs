@@ -71,7 +71,8 @@ impl Dialect {
                 headers.get_all(name).into_iter().map(|value| value.as_bytes().trim_ascii());
             if self.is_single_valued(name) {
                 let first = values.next().map(without_repeats).unwrap_or_default();
-                let is_single = values.all(|value| without_repeats(value) == first);
+                let is_single = values.all(|value| without_repeats(value) == first)
+                    && !(first.contains(&b',') && self.is_never_a_list(name));
                 return if is_single { Ok((name, first.to_vec())) } else { Err(name) };
             }
             let separator = self.scheme.separator.filter(|_| name == self.scheme.header);
@@ -92,6 +93,11 @@ impl Dialect {
             name != self.scheme.header || !it.trim_ascii().starts_with(item.as_bytes())
         });
         kept.collect::<Vec<_>>().join(&separator)
+    }
+
+    /// A comma in a tenant or topic is where a proxy joined two values. In an id it may be text.
+    fn is_never_a_list(&self, name: &str) -> bool {
+        self.fields.tenant.headers().chain(self.fields.topic.headers()).any(|it| it == name)
     }
 
     fn is_single_valued(&self, name: &str) -> bool {
