@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use hookledger_core::{Key, KeyForm, Limits, RetryPolicy};
 use hookledger_store::Outcome;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::values::{any_case, one_or_many};
@@ -46,7 +46,7 @@ pub enum Deliver {
 #[serde(deny_unknown_fields)]
 pub(super) struct Form {
     source: Spanned<String>,
-    #[serde(default = "every_topic", deserialize_with = "one_or_many")]
+    #[serde(default = "every_topic", deserialize_with = "some_topics")]
     topics: Vec<Pattern>,
     url: Url,
     #[serde(default, deserialize_with = "any_case")]
@@ -157,6 +157,11 @@ impl Retry {
 
 fn every_topic() -> Vec<Pattern> {
     vec!["*".to_owned().into()]
+}
+
+fn some_topics<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<Pattern>, D::Error> {
+    let topics = Some(one_or_many(from)?).filter(|topics| !topics.is_empty());
+    topics.ok_or(serde::de::Error::custom("name a topic, or leave `topics` out to take them all"))
 }
 
 fn checked<T>(
