@@ -81,12 +81,17 @@ impl SecretRef {
         match self {
             Self::Env(name) => {
                 // A secret pasted in the name's place must not be repeated.
-                let is_name =
-                    !name.starts_with("whsec_") && !name.contains(|c: char| c.is_lowercase());
+                let is_name = !is_pasted(name) && !name.contains(|c: char| c.is_lowercase());
                 let shown = if is_name { name } else { "that `env` names" };
                 let text = std::env::var(name).map_err(|_| "is not set; export it".to_owned());
                 let secret = text.and_then(|text| Secret::new(&text));
                 secret.map_err(|cause| format!("the environment variable {shown} {cause}"))
+            }
+            Self::File(path)
+                if is_pasted(&path.to_string_lossy()) && !folder.join(path).exists() =>
+            {
+                Err("`file` holds what looks like the secret; put it in a file, and name that"
+                    .into())
             }
             Self::File(path) => Secret::from_file(&folder.join(path)),
             Self::Command(program, arguments) => {
@@ -99,6 +104,13 @@ impl SecretRef {
             }
         }
     }
+}
+
+/// Whether the name of a place looks like the secret that belongs there.
+fn is_pasted(name: &str) -> bool {
+    ["whsec_", "shpss_", "shpat_", "sk_live_", "rk_live_", "pdl_ntfset_"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
 }
 
 /// Writes a new file that only its owner can read.
