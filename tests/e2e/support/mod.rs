@@ -3,6 +3,8 @@
 mod app;
 mod database;
 mod http;
+mod in_process;
+mod shop;
 mod sign;
 mod site;
 
@@ -11,6 +13,8 @@ use std::time::{Duration, Instant};
 pub use app::{App, Received};
 pub use database::Database;
 pub use http::{Message, Request};
+pub use in_process::InProcess;
+pub use shop::{SHOP_A, SHOP_B, shop_event, shop_order, shop_signature};
 pub use sign::{generic, hmac, now_s, shopify, stripe};
 pub use site::{Run, Server, Site, run};
 

@@ -1,0 +1,76 @@
+//! Routes, from a stored event to the app.
+
+mod dead_letters;
+mod fairness;
+mod newest;
+mod pausing;
+mod requests;
+mod timing;
+
+use hookledger_engine::forward::{Finished, Outgoing, Room};
+
+use crate::support::{InProcess, Request, Site, shop_order};
+
+const ROOM: Room = Room { requests: 1000, bytes: 1 << 30 };
+const SECOND: i64 = 1000;
+/// For engines without a server, which send nothing.
+const NOWHERE: &str = "http://127.0.0.1:1/webhooks";
+
+/// The Shopify source `shop` and its route `app`, to which `more` is appended.
+fn routed(url: &str, more: &str) -> String {
+    Site::source("shop", "shopify")
+        + &format!("[routes.app]\nsource = 'shop'\nurl = '{url}'\n{more}")
+}
+
+/// One event for each of a shop's orders with these ids.
+fn orders(shop: &str, ids: std::ops::Range<usize>) -> Vec<Request> {
+    ids.map(|id| shop_order(shop, "orders/updated", id, 0, "paid")).collect()
+}
+
+/// The test stands in for the forwarder and the app.
+impl InProcess {
+    /// Settles `finished`, and returns what goes out now.
+    fn turn(&self, finished: &[Finished]) -> Vec<Outgoing> {
+        let dispatched = self.engine.dispatch(finished, ROOM, self.now_ms() as u64).unwrap();
+        assert!(dispatched.unsendable.is_empty());
+        dispatched.outgoing
+    }
+
+    fn answer(&self, requests: &[Outgoing], status: u16) -> Vec<Outgoing> {
+        self.turn(&requests.iter().map(|it| it.answered(status, None, b"", 0)).collect::<Vec<_>>())
+    }
+
+    /// Jumps from deadline to deadline until something goes out, or nothing is pending.
+    fn next_requests(&self) -> Vec<Outgoing> {
+        for _ in 0..10_000 {
+            let dispatched = self.engine.dispatch(&[], ROOM, 0).unwrap();
+            match dispatched.idle_ms {
+                Some(idle_ms) if dispatched.outgoing.is_empty() => self.advance(idle_ms),
+                _ => return dispatched.outgoing,
+            }
+        }
+        panic!("the forwarder spins");
+    }
+
+    /// Answers each request as `app` says until nothing is pending, and returns when each went.
+    fn run_out(&self, mut app: impl FnMut(&Outgoing) -> u16) -> Vec<i64> {
+        let (start_ms, mut times, mut requests) = (self.now_ms(), Vec::new(), self.next_requests());
+        while !requests.is_empty() {
+            times.extend(requests.iter().map(|_| self.now_ms() - start_ms));
+            let answers = requests.iter().map(|it| it.answered(app(it), None, b"", 0));
+            requests = self.turn(&answers.collect::<Vec<_>>());
+            if requests.is_empty() {
+                requests = self.next_requests();
+            }
+        }
+        times
+    }
+
+    fn jobs(&self, state: &str) -> i64 {
+        self.engine.status(&Default::default()).unwrap().jobs[state]
+    }
+}
+
+fn deliveries(requests: &[Outgoing]) -> Vec<i64> {
+    requests.iter().map(|request| request.delivery).collect()
+}
