@@ -49,6 +49,7 @@ mod retry;
 mod scheme;
 mod screen;
 mod sign;
+mod standing;
 mod verdict;
 mod verify;
 
@@ -67,5 +68,6 @@ pub use retry::RetryPolicy;
 pub use scheme::{Part, Scheme};
 pub use screen::{Findings, Quarantine, Screening, screen};
 pub use sign::{Signature, sign};
+pub use standing::Standing;
 pub use verdict::{Origin, Seen, Verdict, classify};
 pub use verify::{Verified, Verifier, Window, verify};

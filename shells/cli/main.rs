@@ -17,10 +17,12 @@ mod init;
 mod objects;
 mod pause;
 mod prune;
+mod reconcile;
 mod rejected;
 mod send;
 mod serve;
 mod status;
+mod subscriptions;
 mod tail;
 
 use std::process::ExitCode;
@@ -55,6 +57,8 @@ enum Command {
     Erase(erase::Erase),
     Backup(backup::Backup),
     Copy(copy::Copy),
+    Reconcile(reconcile::Reconcile),
+    Subscriptions(subscriptions::Subscriptions),
     Audit(audit::Audit),
 }
 
@@ -86,6 +90,8 @@ fn main() -> ExitCode {
         Some(Command::Erase(command)) => command.run(),
         Some(Command::Backup(command)) => command.run(),
         Some(Command::Copy(command)) => command.run(),
+        Some(Command::Reconcile(command)) => command.run(),
+        Some(Command::Subscriptions(command)) => command.run(),
         Some(Command::Audit(command)) => command.run(),
     })
 }

@@ -61,6 +61,7 @@ pub fn serve(
         crate::retention::start(&node)?,
         node.every(RELEASE_PERIOD, "release", |node| Ok(node.engine.release_held()?))?,
     ]);
+    server.threads.extend(crate::providers::start(&node, actor)?);
     let reload = || {
         let loaded = Config::load(config_file).map_err(Into::into);
         let rest = |config| ingress.reload(config, actor);

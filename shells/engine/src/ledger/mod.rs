@@ -1,12 +1,15 @@
 //! From the queue to the ledger: read each delivery, learn what is known, record the verdict.
 
+mod fetched;
 mod object;
 mod process;
 mod reading;
 mod record;
 
+pub(crate) use fetched::{MAPPED_AS, RECONCILED};
 pub(crate) use object::restate;
 pub(crate) use process::record_unsent;
+pub(crate) use process::ingest;
 pub use process::{Cursor, Processed};
-pub(crate) use reading::{Reading, is_intact};
+pub(crate) use reading::{Named, Reading, is_intact};
 pub(crate) use record::{Entry, count_verdict, record};

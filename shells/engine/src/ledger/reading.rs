@@ -6,6 +6,7 @@ use hookledger_core::{Change, Findings, Quarantine, Screening, Version, screen};
 use hookledger_store::{Arrival, Digest, Payload};
 use serde_json::Value;
 
+use super::fetched;
 use crate::config::{Config, Source};
 use crate::digest;
 use crate::json::{Document, text_digest};
@@ -111,12 +112,14 @@ impl Reader<'_> {
         };
         self.make_keys(&mut reading);
         self.check_tenant(&reading.tenant);
-        let mapping = source.mapping(self.dialect, &reading.topic);
+        let mapped_as = fetched::mapped_as(self.arrival, &self.headers);
+        let ruled_by = mapped_as.as_deref().unwrap_or(&reading.topic);
+        let mapping = source.mapping(self.dialect, ruled_by);
         reading.object = mapping.and_then(|mapping| self.object(mapping, &reading));
 
-        let ignored = self.why_ignored(&reading.topic);
+        let ignored = self.why_ignored(ruled_by);
         reading.screening = screen(Findings {
-            reserved_topic: reading.topic.to_lowercase().starts_with(RESERVED_PREFIX),
+            reserved_topic: ruled_by.to_lowercase().starts_with(RESERVED_PREFIX),
             excluded_tenant: source.only_listed_tenants
                 && !source.tenants.contains_key(&reading.tenant),
             ignored: ignored.is_some(),
@@ -279,6 +282,9 @@ impl Reader<'_> {
                     if self.dialect.fields.event_time.is_set() { event_ns? } else { received_ns };
                 // The snapshots that it competes with have whole seconds.
                 Change::removal(Version::Instant(ns - ns.rem_euclid(SECOND_NS)))
+            }
+            (false, _) if fetched::mapped_as(self.arrival, &self.headers).is_some() => {
+                fetched::snapshot(self.arrival, version?, status)
             }
             (false, _) if self.dialect.status_is_content => {
                 Change::snapshot(version?, text_digest(status.unwrap_or_default()))

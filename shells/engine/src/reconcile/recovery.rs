@@ -2,12 +2,20 @@
 
 use hookledger_store::{Filter, RecoveryRow};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::time::Time;
+use super::findings::Findings;
+use crate::operate::Operator;
+use crate::time::{Time, now_ms};
 use crate::{Engine, Error, Result};
 
 /// How many records one transaction of a list reads.
 const PAGE: usize = 20;
+/// How many records are kept for each source.
+const KEPT: u32 = 1000;
+/// A record with more checks than this is saved only at intervals, as it is rewritten whole.
+const SMALL_RECORD_CHECKS: usize = 50;
+const SAVE_INTERVAL_MS: i64 = 10_000;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Recovery {
@@ -43,6 +51,8 @@ pub struct RecoveryCounts {
     pub ahead: u64,
     pub unsettled: u64,
     pub unchecked: u64,
+    /// What was left out because it has been erased.
+    pub erased: u64,
     /// Stripe events that never arrived.
     pub missed_events: u64,
     /// The deliveries that the run made.
@@ -90,5 +100,141 @@ impl Engine {
             })
         };
         self.pages(filter, PAGE, |tx, page| Ok(tx.recoveries(page)?), |row| row.id, visit)
+    }
+
+    pub(super) fn recovery(&self, id: i64) -> Result<Recovery> {
+        let (filter, mut found) = (Filter { ids: vec![id], ..Filter::default() }, None);
+        self.list_recoveries(&filter, |recovery| {
+            found = Some(recovery);
+            Ok::<_, Error>(())
+        })?;
+        let next = "`hookledger reconcile --history` lists them";
+        found.ok_or(Error::NotFound(format!("there is no recovery record {id}; {next}")))
+    }
+}
+
+impl Recovery {
+    /// The start of a run over a filter's source, tenant and window.
+    pub(super) fn of(scope: &Filter) -> Result<Self> {
+        let (Some(source), Some(since_ms)) = (&scope.source, scope.since_ms) else {
+            let example = "--source shop --since 2h";
+            return Err(Error::Invalid(format!("name a source and a window, as in {example}")));
+        };
+        let (since_ms, until_ms) =
+            (since_ms.max(0), scope.until_ms.unwrap_or(i64::MAX).min(now_ms()));
+        if since_ms >= until_ms {
+            return Err(Error::Invalid("--since must be in the past, and before --until".into()));
+        }
+        Ok(Self {
+            id: None,
+            source: source.clone(),
+            tenant: scope.tenant.clone(),
+            since: Time(since_ms),
+            until: Time(until_ms),
+            started_at: Time(now_ms()),
+            ended_at: None,
+            finished: false,
+            actor: None,
+            reason: None,
+            resumes: None,
+            counts: RecoveryCounts::default(),
+            checks: Vec::new(),
+            open: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// The start of a run that takes this one up.
+    pub(super) fn resumed(&self) -> Result<Self> {
+        let scope = Filter {
+            source: Some(self.source.clone()),
+            tenant: self.tenant.clone(),
+            since_ms: Some(self.since.0),
+            until_ms: Some(self.until.0),
+            ..Filter::default()
+        };
+        Ok(Self { resumes: self.id, ..Self::of(&scope)? })
+    }
+}
+
+/// Keeps the record of a run up to date, so that one that is killed can be resumed.
+pub(super) struct Journal<'a> {
+    engine: &'a Engine,
+    pub recovery: Recovery,
+    saved_ms: i64,
+}
+
+impl<'a> Journal<'a> {
+    /// Without an operator, nothing is ever stored.
+    pub(super) fn begin(
+        engine: &'a Engine,
+        mut recovery: Recovery,
+        operator: Option<&Operator>,
+    ) -> Result<Self> {
+        if let Some(operator) = operator {
+            recovery.actor = Some(operator.actor.clone());
+            recovery.reason = Some(operator.reason.clone());
+            let Recovery { tenant, since, until, resumes, .. } = &recovery;
+            let detail =
+                json!({ "tenant": tenant, "since": since, "until": until, "resumes": resumes });
+            engine.store.write(|tx| {
+                recovery.id = Some(operator.audit(tx, "reconcile", &recovery.source, &detail)?);
+                tx.trim_recoveries(&recovery.source, KEPT - 1)?;
+                Ok::<_, Error>(tx.put_recovery(&row(&recovery))?)
+            })?;
+        }
+        Ok(Self { engine, recovery, saved_ms: now_ms() })
+    }
+
+    /// Notes how far the check in hand has come, and returns it.
+    pub(super) fn reach(&mut self, reached_ms: i64, findings: &Findings) -> Result<Option<&Check>> {
+        if let Some(check) = self.recovery.checks.last_mut().filter(|it| it.reached.0 < reached_ms)
+        {
+            check.reached = Time(reached_ms);
+            self.save_at_times(findings)?;
+        }
+        Ok(self.recovery.checks.last())
+    }
+
+    pub(super) fn finish_check(&mut self) {
+        if let Some(check) = self.recovery.checks.last_mut() {
+            (check.reached, check.done) = (self.recovery.until, true);
+        }
+    }
+
+    pub(super) fn save_at_times(&mut self, findings: &Findings) -> Result<()> {
+        let is_small = self.recovery.checks.len() <= SMALL_RECORD_CHECKS;
+        if is_small || now_ms() - self.saved_ms >= SAVE_INTERVAL_MS {
+            self.save(findings)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn end(mut self, findings: &Findings) -> Result<Recovery> {
+        self.recovery.ended_at = Some(Time(now_ms()));
+        self.recovery.finished = findings.counts.open == 0;
+        self.save(findings).map(|()| self.recovery)
+    }
+
+    fn save(&mut self, findings: &Findings) -> Result<()> {
+        self.recovery.counts = findings.counts;
+        self.recovery.open.clone_from(&findings.open);
+        self.recovery.warnings.clone_from(&findings.warnings);
+        self.saved_ms = now_ms();
+        if self.recovery.id.is_some() {
+            let row = row(&self.recovery);
+            self.engine.store.write(|tx| tx.put_recovery(&row))?;
+        }
+        Ok(())
+    }
+}
+
+fn row(recovery: &Recovery) -> RecoveryRow {
+    RecoveryRow {
+        id: recovery.id.unwrap_or_default(),
+        source: recovery.source.clone(),
+        started_ms: recovery.started_at.0,
+        record: json!(recovery).to_string(),
     }
 }

@@ -1,0 +1,101 @@
+use hookledger_engine::reconcile::{Progress, Reconciled, Recovery, Request};
+use hookledger_engine::{Engine, Filter};
+use hookledger_http::providers::Apis;
+use serde_json::json;
+
+use crate::flags::{LIST_LIMIT, open};
+use crate::output::{
+    List, fields, note_limit, note_preview, plain, progress, say, say_json, section,
+};
+use crate::{DONE, FINDING, Outcome};
+
+const PROGRESS_STEPS: u64 = 1000;
+
+command! {
+    /// Ask Shopify or Stripe what is true, compare it with the ledger, and repair the ledger.
+    #[argh(subcommand, name = "reconcile")]
+    pub struct Reconcile [source tenant since until limit execute] {
+        /// take up the run of this recovery record where it stopped
+        #[argh(option, arg_name = "id")]
+        resume: Option<i64>,
+        /// list the recovery records, and ask no provider
+        #[argh(switch)]
+        history: bool,
+    }
+}
+
+impl Reconcile {
+    pub fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let (scope, operator) = (self.filter(&engine, LIST_LIMIT)?, self.operator()?);
+        if self.history {
+            anyhow::ensure!(
+                operator.is_none() && self.resume.is_none() && scope.tenant.is_none(),
+                "--history only lists; leave out --execute, --resume and --tenant"
+            );
+            return history(&engine, &scope, self.json);
+        }
+        anyhow::ensure!(
+            self.resume.is_none() || Filter { limit: None, ..scope.clone() } == Filter::default(),
+            "--resume takes its source, tenant and window from the record; leave those flags out"
+        );
+        let (bar, limit) = (progress(Some(PROGRESS_STEPS))?, scope.limit);
+        let mut show = |Progress { check, share }: Progress<'_>| {
+            bar.set_message(plain(&format!("{} {}", check.tenant, check.subject)));
+            bar.set_position((share * PROGRESS_STEPS as f64) as u64);
+        };
+        let request = Request { scope, resumes: self.resume };
+        let run = engine.reconcile(&request, operator.as_ref(), &mut Apis::sleeping()?, &mut show);
+        bar.finish_and_clear();
+        let run = run?;
+        if self.json { say_json(&run) } else { describe(&run) }?;
+        note_limit(run.differences.len(), limit);
+        if operator.is_none() {
+            note_preview();
+        }
+        if run.recovery.finished { DONE } else { FINDING }
+    }
+}
+
+fn describe(Reconciled { recovery, differences }: &Reconciled) -> anyhow::Result<()> {
+    let Recovery { id, source, since, until, counts, checks, open, warnings, .. } = recovery;
+    say(&format!("{source}, from {since} until {until}\n"))?;
+    fields(counts)?;
+    section("Asked", &["tenant", "subject", "api", "queried_at", "done", "query"], checks)?;
+    let columns = &[
+        "tenant",
+        "kind",
+        "id",
+        "standing",
+        "ledger_version",
+        "ledger_status",
+        "provider_version",
+        "provider_status",
+    ];
+    section("Differences", columns, differences)?;
+    section("Still open", &["tenant", "subject", "problem", "next_step", "owner"], open)?;
+    warnings.iter().try_for_each(|warning| say(&format!("\nWarning: {}", plain(warning))))?;
+    let Some(id) = id else { return Ok(()) };
+    say(&format!("\nThis is recovery record {id}."))?;
+    if checks.iter().any(|check| !check.done) {
+        say(&format!("To go on: hookledger reconcile --resume {id} --execute --reason TEXT"))?;
+    }
+    Ok(())
+}
+
+fn history(engine: &Engine, filter: &Filter, json: bool) -> Outcome {
+    let columns =
+        &["id", "source", "since", "until", "ended_at", "finished", "repairs", "open", "reason"];
+    let mut list = List::new(json, columns);
+    let shown = engine.list_recoveries(filter, |recovery| {
+        let mut row = json!(recovery);
+        if !json {
+            (row["repairs"], row["open"]) =
+                (json!(recovery.counts.repairs), json!(recovery.counts.open));
+        }
+        list.add(row)
+    })?;
+    list.end("No reconciliation has been executed.")?;
+    note_limit(shown, filter.limit);
+    DONE
+}

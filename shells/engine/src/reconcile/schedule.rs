@@ -1,0 +1,206 @@
+//! What a server does by itself: settling by fetching, and reconciling on a schedule.
+//!
+//! No node leads. Each task has one due time in the database, which is also its lease: a node
+//! takes a task by moving that time on, and another takes over if it stops doing so.
+
+use std::collections::{BTreeMap, HashMap};
+
+use hookledger_store::{Filter, Object, Tx};
+
+use super::findings::Findings;
+use super::history::History;
+use super::shopify::identify;
+use super::survey::{Halt, Survey};
+use super::{Access, Providers, Recovery, Request};
+use crate::config::{Config, Source};
+use crate::operate::Operator;
+use crate::time::now_ms;
+use crate::{Engine, Result};
+
+/// Longer than any one request or wait, between which a lease is renewed.
+const LEASE_MS: i64 = 120_000;
+const RENEWAL_MS: i64 = 20_000;
+/// A scheduled window ends this long ago, so that webhooks on their way do not count as missed.
+const IN_FLIGHT_MS: i64 = 60_000;
+/// After an outage, a scheduled window reaches back at most this far.
+const LONGEST_WINDOW_MS: i64 = 29 * 86_400_000;
+const OBJECTS_PER_ROUND: usize = 200;
+/// An object that a fetch did not settle waits twice as long each time, within these bounds.
+const RETRY_MS: (i64, i64) = (5_000, 3_600_000);
+
+/// One node's right to run a task.
+pub struct Turn<'a> {
+    engine: &'a Engine,
+    name: String,
+    renewed_ms: std::cell::Cell<i64>,
+}
+
+impl Engine {
+    /// Takes a task if it is due. `period_ms` is the longest that it may have been put off.
+    pub fn take_turn(&self, task: &str, period_ms: i64) -> Result<Option<Turn<'_>>> {
+        let name = format!("due {task}");
+        let is_due = |tx: &mut Tx<'_>| {
+            let (due_ms, now_ms) = (number(tx, &name)?.unwrap_or(0), tx.now_ms()?);
+            Ok::<_, crate::Error>(due_ms <= now_ms || due_ms > now_ms + period_ms.max(LEASE_MS))
+        };
+        let taken = self.store.read(is_due)?
+            && self.store.write(|tx| {
+                tx.exclude(&name)?;
+                Ok::<_, crate::Error>(is_due(tx)? && put_off(tx, &name, LEASE_MS).map(|()| true)?)
+            })?;
+        Ok(taken.then(|| Turn { engine: self, name, renewed_ms: now_ms().into() }))
+    }
+
+    /// Reconciles a source's scheduled window, stretched back to where the last run ended.
+    pub fn reconcile_as_scheduled(
+        &self,
+        source: &Source,
+        operator: &Operator,
+        apis: &mut dyn Providers,
+    ) -> Result<Option<Recovery>> {
+        let note = format!("reconciled {}", source.name);
+        let (history, covered_ms) = self.store.read(|tx| {
+            Ok::<_, crate::Error>((History::read(tx, source, None)?, number(tx, &note)?))
+        })?;
+        // What happened before the first delivery was for another receiver.
+        let (Some(schedule), Some(first_ms)) = (source.reconcile, history.first_delivery_ms) else {
+            return Ok(None);
+        };
+        let until_ms = now_ms() - IN_FLIGHT_MS.min(schedule.every_ms);
+        let since_ms = (until_ms - schedule.window_ms).min(covered_ms.unwrap_or(i64::MAX));
+        let since_ms = since_ms.max(until_ms - LONGEST_WINDOW_MS).max(first_ms);
+        if since_ms >= until_ms || history.tenants.is_empty() {
+            return Ok(None);
+        }
+        let scope = Filter {
+            source: Some(source.name.clone()),
+            since_ms: Some(since_ms),
+            until_ms: Some(until_ms),
+            limit: Some(0),
+            ..Filter::default()
+        };
+        let request = Request { scope, resumes: None };
+        let recovery = self.reconcile(&request, Some(operator), apis, &mut |_| {})?.recovery;
+        let is_covered = !recovery.checks.is_empty() && recovery.checks.iter().all(|it| it.done);
+        let covered_ms = if is_covered { until_ms } else { since_ms };
+        self.store.write(|tx| tx.set_note(&note, &covered_ms.to_string()))?;
+        Ok(Some(recovery))
+    }
+}
+
+impl Turn<'_> {
+    /// Keeps the task. Should a lease run out all the same, two runs make no repair twice.
+    pub fn renew(&self) -> Result<()> {
+        if now_ms() - self.renewed_ms.get() < RENEWAL_MS {
+            return Ok(());
+        }
+        self.renewed_ms.set(now_ms());
+        self.engine.store.write(|tx| put_off(tx, &self.name, LEASE_MS))
+    }
+
+    /// Gives the task back, to be due again after `wait_ms`.
+    pub fn end(&self, wait_ms: i64) -> Result<()> {
+        self.engine.store.write(|tx| put_off(tx, &self.name, wait_ms))
+    }
+}
+
+/// Walks round the unsettled objects, and remembers which a fetch did not help.
+#[derive(Default)]
+pub struct Settler {
+    after: Option<i64>,
+    /// By row: when to try again, and how long the last wait was.
+    waits: HashMap<i64, (i64, i64)>,
+}
+
+impl Settler {
+    /// The next unsettled objects that are worth a fetch.
+    pub fn next(&mut self, engine: &Engine) -> Result<Vec<Object>> {
+        let (config, now_ms) = (engine.config(), now_ms());
+        if !config.sources.values().any(Source::has_api) {
+            return Ok(Vec::new());
+        }
+        let filter = Filter {
+            unsettled: true,
+            oldest_first: true,
+            after: self.after,
+            limit: Some(OBJECTS_PER_ROUND),
+            ..Filter::default()
+        };
+        let mut objects = engine.store.read(|tx| tx.objects(&filter))?;
+        self.after = objects.get(OBJECTS_PER_ROUND - 1).map(|last| last.id);
+        self.waits.retain(|_, (due_ms, _)| *due_ms > now_ms - RETRY_MS.1);
+        objects.retain(|object| {
+            config.sources.get(&object.source).is_some_and(Source::has_api)
+                && self.waits.get(&object.id).is_none_or(|(due_ms, _)| *due_ms <= now_ms)
+        });
+        Ok(objects)
+    }
+
+    /// Fetches `objects`, and repairs the ledger by what comes.
+    pub fn settle(
+        &mut self,
+        engine: &Engine,
+        objects: Vec<Object>,
+        operator: &Operator,
+        apis: &mut dyn Providers,
+    ) -> Result<()> {
+        let ids: Vec<_> = objects.iter().map(|object| object.id).collect();
+        let mut by_tenant = BTreeMap::<_, Vec<_>>::new();
+        for object in objects {
+            by_tenant
+                .entry((object.source.clone(), object.tenant.clone()))
+                .or_default()
+                .push(object);
+        }
+        let (config, mut findings) = (engine.config(), Findings::new(None, Some(0)));
+        for ((source, tenant), objects) in by_tenant {
+            let source = config.source(&source)?;
+            match fetch(engine, &config, source, &objects, operator, apis, &mut findings) {
+                Ok(()) => {}
+                Err(Halt::Provider(error)) => findings.leave_open(&tenant, "everything", error),
+                Err(Halt::Own(error)) => return Err(error),
+            }
+        }
+        for open in &findings.open {
+            let (tenant, subject, problem) = (&*open.tenant, &*open.subject, &*open.problem);
+            tracing::warn!(tenant, subject, problem, "cannot settle by fetching");
+        }
+        for object in engine.store.read(|tx| tx.objects_by_id(&ids))? {
+            let waited_ms = self.waits.remove(&object.id).map_or(0, |(_, waited_ms)| waited_ms);
+            let wait_ms = (2 * waited_ms).clamp(RETRY_MS.0, RETRY_MS.1);
+            self.waits
+                .extend(object.unsettled.then_some((object.id, (now_ms() + wait_ms, wait_ms))));
+        }
+        Ok(())
+    }
+}
+
+/// Fetches some objects of one tenant.
+fn fetch(
+    engine: &Engine,
+    config: &Config,
+    source: &Source,
+    objects: &[Object],
+    operator: &Operator,
+    apis: &mut dyn Providers,
+    findings: &mut Findings,
+) -> Result<(), Halt> {
+    let Some(Object { tenant, .. }) = objects.first() else { return Ok(()) };
+    let mut access = Access::to(config, source, tenant)?;
+    if source.provider == "shopify" && access.is_shared {
+        identify(apis, &mut access)?;
+    }
+    let operator = Some(operator);
+    Survey { engine, config, source, access, apis, operator, recovery: None, findings }
+        .fetch(objects)
+}
+
+fn number(tx: &mut Tx<'_>, name: &str) -> Result<Option<i64>> {
+    let mut notes = tx.notes(name)?.into_iter();
+    Ok(notes.find(|(found, _)| found == name).and_then(|(_, value)| value.parse().ok()))
+}
+
+fn put_off(tx: &mut Tx<'_>, name: &str, wait_ms: i64) -> Result<()> {
+    let due_ms = tx.now_ms()? + wait_ms;
+    Ok(tx.set_note(name, &due_ms.to_string())?)
+}
