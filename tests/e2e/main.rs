@@ -14,6 +14,7 @@ mod fixed_ledger;
 mod metrics;
 mod forwarding;
 mod receiving;
+mod reconcile;
 mod rejected;
 mod retention;
 mod sdks;
