@@ -38,6 +38,11 @@ impl Change {
         Self { deletes: true, ..Self::snapshot(version, 0) }
     }
 
+    /// An event of which only the rank is still known.
+    pub const fn of_rank(rank: Rank) -> Self {
+        Self { rank, content: 0, deletes: rank.tombstone, is_final: false }
+    }
+
     /// Adds the status's place in its life cycle, from 1, which orders equal instants.
     #[must_use]
     pub const fn with_status(mut self, place: u16, is_final: bool) -> Self {

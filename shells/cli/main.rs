@@ -13,12 +13,14 @@ mod copy;
 mod dead;
 mod deliveries;
 mod erase;
+mod fixtures;
 mod init;
 mod objects;
 mod pause;
 mod prune;
 mod reconcile;
 mod rejected;
+mod replay;
 mod send;
 mod serve;
 mod status;
@@ -59,6 +61,8 @@ enum Command {
     Copy(copy::Copy),
     Reconcile(reconcile::Reconcile),
     Subscriptions(subscriptions::Subscriptions),
+    Fixtures(fixtures::Fixtures),
+    Replay(replay::Replay),
     Audit(audit::Audit),
 }
 
@@ -92,6 +96,8 @@ fn main() -> ExitCode {
         Some(Command::Copy(command)) => command.run(),
         Some(Command::Reconcile(command)) => command.run(),
         Some(Command::Subscriptions(command)) => command.run(),
+        Some(Command::Fixtures(command)) => command.run(),
+        Some(Command::Replay(command)) => command.run(),
         Some(Command::Audit(command)) => command.run(),
     })
 }

@@ -9,6 +9,7 @@
 pub mod config;
 pub mod day;
 pub mod erase;
+pub mod fixture;
 pub mod forward;
 pub mod ingress;
 pub mod ledger;
@@ -18,6 +19,7 @@ pub mod provider;
 pub mod reconcile;
 pub mod rejected;
 pub mod retention;
+pub mod replay;
 pub mod time;
 pub mod view;
 

@@ -1,7 +1,7 @@
 //! Opening a database, and running transactions on it.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 use std::time::Duration;
@@ -56,13 +56,19 @@ enum Backend {
 impl Store {
     /// Opens the database, creating or migrating its tables as needed.
     pub fn open(location: &Location) -> Result<Self> {
-        let opened = Self::connect(location).and_then(|store| store.migrate().map(|()| store));
+        let opened = Self::connect(location, Sqlite::open_writer)
+            .and_then(|store| store.migrate().map(|()| store));
         opened.map_err(|error| match error {
             Error::Failed(cause) | Error::Transient(cause) => {
                 Error::Open { place: location.to_string(), cause }
             }
             error => error,
         })
+    }
+
+    /// Opens a database to look at it, and neither creates nor migrates it.
+    pub fn as_it_is(location: &Location) -> Result<Self> {
+        Self::connect(location, Sqlite::open)
     }
 
     /// Takes the time from `clock_ms` instead of from the database.
@@ -132,11 +138,17 @@ impl Store {
         self.write(|tx| staged.take().map(|staged| finish(tx, staged)).transpose())
     }
 
-    fn connect(location: &Location) -> Result<Self> {
+    /// A database that only its writing connection sees. SQLite makes one for an empty name.
+    pub(crate) fn temporary() -> Result<Self> {
+        let store = Self::connect(&Location::Sqlite(PathBuf::new()), Sqlite::open)?;
+        store.migrate().map(|()| store)
+    }
+
+    fn connect(location: &Location, open: fn(&Path) -> Result<Sqlite>) -> Result<Self> {
         let backend = match location {
             Location::Sqlite(path) => Backend::Sqlite {
                 path: path.clone(),
-                writer: Box::new(Mutex::new(Sqlite::open_writer(path)?)),
+                writer: Box::new(Mutex::new(open(path)?)),
                 turnstile: Turnstile::default(),
             },
             Location::Postgres(url) => Backend::Postgres(Box::new(Connector::new(url)?)),

@@ -1,6 +1,6 @@
 //! Makes an event's jobs, in the transaction that records the event.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use hookledger_core::{Job, Pace, Rank};
 use hookledger_store::{Arrival, Delivery, Given, JobRow, Lane, Tallies, Tx};
@@ -23,10 +23,10 @@ pub(crate) fn create_jobs(
         let Arrival { source, topic, .. } = &delivery.arrival;
         config.routes_for(source, topic).map(move |route| (delivery, route))
     });
-    create(tx, &wanted.collect::<Vec<_>>(), is_replay, now_ms, tallies)
+    create_on_routes(tx, &wanted.collect::<Vec<_>>(), is_replay, now_ms, tallies)
 }
 
-fn create(
+pub(crate) fn create_on_routes(
     tx: &mut Tx<'_>,
     wanted: &[(&Delivery, &Route)],
     is_replay: bool,
@@ -70,6 +70,25 @@ fn create(
     }
     lanes.save(tx)?;
     Ok(wanted.len())
+}
+
+/// Those of `deliveries` whose object has a newer event by now.
+pub(crate) fn overtaken<'a>(
+    tx: &mut Tx<'_>,
+    deliveries: impl IntoIterator<Item = &'a Delivery>,
+) -> Result<HashSet<i64>> {
+    let ranked = |it: &Delivery| Some((it.arrival.id, it.outcome.object?, it.outcome.rank?));
+    let events: Vec<_> = deliveries.into_iter().filter_map(ranked).collect();
+    if events.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let objects = tx.objects_by_id(&events.iter().map(|(_, id, _)| *id).collect::<Vec<_>>())?;
+    let objects: HashMap<_, _> = objects.iter().map(|object| (object.id, object)).collect();
+    let is_behind = |(id, object, rank): &(i64, i64, Rank)| {
+        let led_by_another = objects.get(object).filter(|object| object.leader != Some(*id));
+        led_by_another.and_then(|it| it.state.leader()).is_some_and(|it| it.rank() > *rank)
+    };
+    Ok(events.into_iter().filter(is_behind).map(|(id, ..)| id).collect())
 }
 
 fn new_lane(id: i64, route: &Route, arrival: &Arrival) -> Lane {

@@ -6,7 +6,7 @@ mod dispatch;
 mod lanes;
 mod request;
 
-pub(crate) use create::create_jobs;
+pub(crate) use create::{create_jobs, create_on_routes, overtaken};
 pub use dispatch::{Dispatched, Finished, Room};
 pub(crate) use lanes::{Lanes, Watermarks};
 pub use request::{Lease, Outgoing};

@@ -309,13 +309,16 @@ fn join_id(parts: &[String]) -> String {
     }
 }
 
+pub(crate) fn is_form(dialect: &Dialect, headers: &StoredHeaders, body: &[u8]) -> bool {
+    let content_type = || headers.text("content-type").unwrap_or_default().to_lowercase();
+    dialect.reads_forms
+        && body.first().is_some_and(u8::is_ascii_alphabetic)
+        && content_type().starts_with("application/x-www-form-urlencoded")
+}
+
 /// The body's JSON, which a form holds in its `payload` field or spells out as fields.
 fn as_json<'a>(dialect: &Dialect, headers: &StoredHeaders, body: &'a [u8]) -> Cow<'a, [u8]> {
-    let content_type = || headers.text("content-type").unwrap_or_default().to_lowercase();
-    let is_form = dialect.reads_forms
-        && body.first().is_some_and(u8::is_ascii_alphabetic)
-        && content_type().starts_with("application/x-www-form-urlencoded");
-    if !is_form {
+    if !is_form(dialect, headers, body) {
         return body.into();
     }
     let fields = form_urlencoded::parse(body);

@@ -14,6 +14,7 @@ pub use dead::{DeadId, DeadLetter, DeadSelection};
 pub(crate) use pause::Pauses;
 pub use retry::DeadSummary;
 pub(crate) use settle::confirm;
+pub(crate) use retry::take_back;
 pub use settle::{Settled, Settlement};
 pub use transfer::CopiedLine;
 

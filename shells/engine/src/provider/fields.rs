@@ -48,10 +48,13 @@ impl Default for Fields {
 impl Fields {
     /// The headers that these fields are read from. Each has a single value.
     pub(crate) fn read_headers(&self) -> impl Iterator<Item = &str> {
+        self.selectors().into_iter().flat_map(Selector::headers)
+    }
+
+    pub(crate) fn selectors(&self) -> [&Selector; 7] {
         let Self { delivery_id, event_id, topic, action, tenant, event_time, api_version, .. } =
             self;
-        let all = [delivery_id, event_id, topic, action, tenant, event_time, api_version];
-        all.into_iter().flat_map(Selector::headers)
+        [delivery_id, event_id, topic, action, tenant, event_time, api_version]
     }
 }
 

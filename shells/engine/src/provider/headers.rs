@@ -100,7 +100,7 @@ impl Dialect {
         self.fields.tenant.headers().chain(self.fields.topic.headers()).any(|it| it == name)
     }
 
-    fn is_single_valued(&self, name: &str) -> bool {
+    pub(crate) fn is_single_valued(&self, name: &str) -> bool {
         let scheme = &self.scheme;
         (name == scheme.header && scheme.separator.is_none())
             || [&scheme.time_header, &scheme.id_header].into_iter().flatten().any(|it| it == name)

@@ -1,0 +1,83 @@
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use tempfile::NamedTempFile;
+
+use crate::flags::{open, operator};
+use crate::output::{progress, say, say_json};
+use crate::replay::say_left_out;
+use crate::{DONE, Outcome};
+
+/// Export deliveries as test fixtures.
+#[derive(argh::FromArgs)]
+#[argh(subcommand, name = "fixtures")]
+pub struct Fixtures {
+    #[argh(subcommand)]
+    export: Export,
+}
+
+command! {
+    /// Write deliveries as JSON Lines for `replay`, with personal data masked. This is audited.
+    #[argh(subcommand, name = "export")]
+    pub struct Export [source tenant topic route key verdict since until limit] {
+        /// the file to write
+        #[argh(option)]
+        out: PathBuf,
+        /// keep the exact bytes and the original signatures
+        #[argh(switch)]
+        raw: bool,
+        /// why, for the audit trail
+        #[argh(option)]
+        reason: Option<String>,
+    }
+}
+
+impl Fixtures {
+    pub fn run(self) -> Outcome {
+        self.export.run()
+    }
+}
+
+impl Export {
+    fn run(self) -> Outcome {
+        let engine = open(&self.config)?;
+        let (filter, operator) = (self.filter(&engine, None)?, operator(self.reason.as_deref())?);
+        let name = self.out.display().to_string();
+        let cannot_write = || format!("cannot write {name}");
+        let mut file = BufWriter::new(draft_of(&self.out).with_context(cannot_write)?);
+        let bar = progress(None)?.with_message("exporting");
+        let exported = engine.export_fixtures(&filter, self.raw, &name, &operator, |fixture| {
+            bar.inc(1);
+            serde_json::to_writer(&mut file, &fixture).with_context(cannot_write)?;
+            writeln!(file).with_context(cannot_write)
+        });
+        bar.finish_and_clear();
+        let exported = exported?;
+        file.into_inner()?.persist(&self.out).with_context(cannot_write)?;
+        if self.json {
+            return say_json(&exported).and(DONE);
+        }
+        let form = if self.raw { "raw, with their personal data" } else { "masked" };
+        say(&format!("Wrote {} fixtures to {name}, {form}.", exported.fixtures))?;
+        say_left_out(exported.left_out).and(DONE)
+    }
+}
+
+/// A file beside `out` that only its owner can read. It replaces `out` once it is whole.
+fn draft_of(out: &Path) -> anyhow::Result<NamedTempFile> {
+    if let Ok(found) = out.metadata() {
+        let mut start = Vec::new();
+        if found.is_file() {
+            File::open(out)?.take(64).read_to_end(&mut start)?;
+        }
+        let start = String::from_utf8_lossy(&start);
+        let first = start.trim_start_matches('\u{feff}').trim_start().chars().next();
+        anyhow::ensure!(
+            found.is_file() && matches!(first, None | Some('{')),
+            "it exists and holds no fixtures; choose another name"
+        );
+    }
+    Ok(NamedTempFile::new_in(std::path::absolute(out)?.with_file_name(""))?)
+}

@@ -1,0 +1,56 @@
+//! Writes a range of the archive as fixtures.
+
+use hookledger_store::Filter;
+use serde::Serialize;
+use serde_json::json;
+
+use super::LeftOut;
+use super::range::Range;
+use crate::fixture::{Fixture, Mask};
+use crate::operate::Operator;
+use crate::{Engine, Error};
+
+#[derive(Debug, Serialize)]
+pub struct Exported {
+    pub fixtures: usize,
+    pub masked: bool,
+    pub left_out: LeftOut,
+}
+
+impl Engine {
+    /// The audit entry, which names `destination`, is committed before the first body leaves.
+    pub fn export_fixtures<E: From<Error>>(
+        &self,
+        filter: &Filter,
+        raw: bool,
+        destination: &str,
+        operator: &Operator,
+        mut write: impl FnMut(Fixture) -> Result<(), E>,
+    ) -> Result<Exported, E> {
+        let config = self.config();
+        let range = Range::plan(self, &config, filter)?;
+        let mask = (!raw).then(Mask::new).transpose()?;
+        let detail = json!({ "raw": raw, "deliveries": range.size, "filter": describe(filter) });
+        self.store.write(|tx| operator.audit(tx, "export fixtures", destination, &detail))?;
+        let mut fixtures = 0;
+        let left_out = range.fixtures(|mut fixture, _| {
+            if let Some(mask) = &mask {
+                mask.apply(config.source(&fixture.source)?, &mut fixture);
+            }
+            fixtures += 1;
+            write(fixture)
+        })?;
+        Ok(Exported { fixtures, masked: !raw, left_out })
+    }
+}
+
+fn describe(filter: &Filter) -> serde_json::Value {
+    let mut set = json!({
+        "source": filter.source, "tenant": filter.tenant, "topic": filter.topic,
+        "route": filter.route, "key": filter.key, "limit": filter.limit,
+        "verdict": filter.verdict.map(|verdict| verdict.as_str()),
+        "since": filter.since_ms.map(crate::time::Time), "until": filter.until_ms.map(crate::time::Time),
+    });
+    set.as_object_mut().into_iter().for_each(|set| set.retain(|_, value| !value.is_null()));
+    set
+}
