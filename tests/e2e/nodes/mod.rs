@@ -1,0 +1,9 @@
+//! The store on both databases, and several nodes on PostgreSQL.
+
+mod cluster;
+mod fleet;
+mod outages;
+mod races;
+mod relay;
+mod store;
+mod tls;

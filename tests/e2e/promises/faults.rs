@@ -1,0 +1,183 @@
+//! Fails the first operation of each use case, then the second, until none is left.
+
+use hookledger_engine::forward::{Finished, Room};
+use hookledger_engine::ledger::Cursor;
+use hookledger_engine::operate::{DeadSelection, Settlement};
+use hookledger_engine::{Filter, Result};
+use hookledger_store::faults::Plan;
+
+use super::books::{Session, assert_balanced};
+use super::rig::{NOWHERE, ROOM, Rig, dispatch, operator, order, route};
+use crate::support::{Site, generic};
+
+const TABLES: [&str; 14] = [
+    "inbox",
+    "queue",
+    "deliveries",
+    "keys",
+    "objects",
+    "order_state",
+    "lanes",
+    "jobs",
+    "given",
+    "attempts",
+    "tallies",
+    "traffic",
+    "audit",
+    "pauses",
+];
+
+/// All that matters, without the ids that a failed transaction may use up.
+const STATE: &str = "
+    SELECT 'bodies ' || COUNT(*) FROM inbox
+    UNION ALL SELECT 'keys ' || COUNT(*) FROM keys
+    UNION ALL SELECT 'given ' || COUNT(*) FROM given
+    UNION ALL SELECT 'pauses ' || COUNT(*) FROM pauses
+    UNION ALL SELECT 'queued' FROM queue
+    UNION ALL SELECT 'held' FROM queue WHERE held_by > 0
+    UNION ALL SELECT 'held job' FROM jobs WHERE held_by > 0
+    UNION ALL SELECT 'delivery ' || delivery_id || ' ' || verdict FROM deliveries
+    UNION ALL SELECT 'object ' || object_id || ' ' || status || ' ' || unsettled FROM objects
+    UNION ALL SELECT 'order ' || order_id || ' ' || version || ' ' || status FROM order_state
+    UNION ALL SELECT 'job ' || route || ' ' || state || ' ' || fence || ' ' || leased FROM jobs
+    UNION ALL SELECT 'lane ' || route || ' ' || COALESCE(due_ms, 0) FROM lanes
+    UNION ALL SELECT 'attempt ' || outcome FROM attempts
+    UNION ALL SELECT 'tally ' || name || ' ' || count FROM tallies
+    UNION ALL SELECT DISTINCT 'audit ' || action FROM audit
+    ORDER BY 1";
+
+#[derive(PartialEq)]
+enum Commits {
+    /// All of it or none.
+    Once,
+    /// A failure may leave a part done, and running it again does the rest.
+    InBatches,
+}
+
+fn config(more: &str) -> String {
+    let routes = [route("all", "default", NOWHERE), route("mirror", "default", NOWHERE)];
+    format!("{}{more}\n{}deliver = 'newest'", Site::source("default", "generic"), routes.concat())
+}
+
+/// A rig with a tie, a stale event, both kinds of duplicate and an unreadable body on its queue.
+fn busy_rig(more_config: &str) -> Rig {
+    let rig = Rig::new(Site::new(&config(more_config)));
+    rig.accept("default", &generic("a", order(1, 1, 2, "paid")));
+    rig.process_all();
+    let events = [("b", 2, 1, 2), ("c", 3, 1, 1), ("c", 3, 1, 1), ("d", 3, 1, 1), ("e", 4, 2, 1)];
+    for (id, event, object, version) in events {
+        rig.accept("default", &generic(id, order(event, object, version, "refunded")));
+    }
+    rig.accept("default", &generic("f", "not JSON"));
+    rig
+}
+
+#[test]
+fn accepting_and_processing() {
+    let rig = busy_rig("");
+    let batch = [("g", 5, 2), ("h", 6, 3)]
+        .map(|(id, event, version)| rig.admit("default", &generic(id, order(event, 2, version, "x"))));
+    fail_in_turn(&rig, Commits::Once, || rig.engine.accept(&mut batch.to_vec(), |_| {}));
+    fail_in_turn(&rig, Commits::Once, || rig.engine.process(&mut Cursor::default()));
+}
+
+#[test]
+fn claiming_and_settling() {
+    let rig = busy_rig("");
+    rig.process_all();
+    let outgoing = fail_in_turn(&rig, Commits::Once, || rig.engine.dispatch(&[], ROOM, 0)).outgoing;
+    assert!(outgoing.len() > 3);
+    // The rest are abandoned.
+    let answers = outgoing.iter().zip([200, 410, 500]);
+    let finished: Vec<_> = answers.map(|(it, status)| it.answered(status, None, b"", 1)).collect();
+    fail_in_turn(&rig, Commits::Once, || rig.engine.dispatch(&finished, ROOM, 0));
+
+    // After a commit whose answer was lost, the forwarder reports the same results again.
+    let attempts = rig.site.database.count("attempts");
+    rig.engine.dispatch(&finished, Room { requests: 0, ..ROOM }, 0).unwrap();
+    assert_eq!(rig.site.database.count("attempts"), attempts);
+
+    rig.advance(60_000);
+    fail_in_turn(&rig, Commits::Once, || rig.engine.dispatch(&[], ROOM, 0));
+}
+
+#[test]
+fn pausing_resuming_and_settling_an_object() {
+    let (rig, all, operator) = (busy_rig(""), Filter::default(), operator());
+    fail_in_turn(&rig, Commits::Once, || rig.engine.pause(&all, &operator));
+    fail_in_turn(&rig, Commits::Once, || rig.engine.process(&mut Cursor::default()));
+    assert!(dispatch(&rig.engine, &[]).is_empty());
+    fail_in_turn(&rig, Commits::InBatches, || rig.engine.resume(&all, &operator));
+
+    rig.process_all();
+    let tied = rig.read(|tx| tx.objects(&Filter { unsettled: true, ..Filter::default() }))[0].id;
+    let choice = Settlement { delivery: None, status: Some("refunded".into()) };
+    fail_in_turn(&rig, Commits::Once, || rig.engine.settle(tied, &choice, Some(&operator)));
+}
+
+#[test]
+fn retrying_and_resolving_dead_letters() {
+    let (all, operator) = (DeadSelection::default(), operator());
+    let refuse_all = |rig: &Rig| {
+        let mut finished = Vec::<Finished>::new();
+        while let outgoing @ [_, ..] = &dispatch(&rig.engine, &finished)[..] {
+            finished = outgoing.iter().map(|it| it.answered(410, None, b"", 1)).collect();
+        }
+    };
+    let mut rig = busy_rig("");
+    let reopen = |rig: &mut Rig, more| {
+        rig.site.configure(&config(more));
+        rig.engine = rig.node(&rig.site.database.location);
+    };
+    refuse_all(&rig);
+    reopen(&mut rig, "unknown_tenants = 'quarantine'\ntenants.other = {}");
+    rig.process_all();
+    reopen(&mut rig, "");
+
+    fail_in_turn(&rig, Commits::InBatches, || rig.engine.retry_dead(&all, &operator, drop));
+    refuse_all(&rig);
+    fail_in_turn(&rig, Commits::InBatches, || rig.engine.resolve_dead(&all, &operator, drop));
+}
+
+/// Runs `step` from the same state with each fault, and last without any.
+#[track_caller]
+fn fail_in_turn<T>(rig: &Rig, commits: Commits, step: impl Fn() -> Result<T>) -> T {
+    let (database, store) = (&rig.site.database, rig.engine.store());
+    let mut session = Session::open(database);
+    let for_tables = |sql: &str| TABLES.map(|table| sql.replace('#', table)).concat();
+    session.run(&for_tables("CREATE TEMPORARY TABLE saved_# AS SELECT * FROM #;"));
+    let restore = for_tables("DELETE FROM #; INSERT INTO # SELECT * FROM saved_#;");
+    let restore = format!("BEGIN; {restore} COMMIT");
+
+    let before = database.query(STATE);
+    store.plan_faults(Plan::default());
+    step().unwrap();
+    let operations = store.plan_faults(Plan::default());
+    let after = database.query(STATE);
+    assert_ne!(before, after, "the step does nothing");
+    session.run(&restore);
+
+    for first in 0..operations {
+        for (end, takes_effect) in [(first + 1, false), (usize::MAX, false), (first + 1, true)] {
+            let plan = Plan { failing: first..end, takes_effect };
+            store.plan_faults(plan.clone());
+            assert!(step().is_err(), "{plan:?} was reported as success");
+            store.plan_faults(Plan::default());
+            let state = database.query(STATE);
+            let is_lost_answer = takes_effect && first + 1 == operations;
+            if state == before && !is_lost_answer {
+                continue;
+            }
+            assert_balanced(database);
+            if commits == Commits::Once {
+                assert!(is_lost_answer, "{plan:?} left {state:?}");
+            } else {
+                step().unwrap();
+            }
+            assert_eq!(database.query(STATE), after, "{plan:?}");
+            session.run(&restore);
+        }
+    }
+    println!("failed each of {operations} operations in three ways");
+    step().unwrap()
+}

@@ -1,0 +1,77 @@
+//! The rows against the model, and the tallies against both.
+
+use std::collections::BTreeMap;
+
+use hookledger_engine::Filter;
+use hookledger_store::{Family, Object};
+
+use super::World;
+use super::events::TENANTS;
+
+impl World {
+    pub(super) fn compare(&mut self) {
+        self.compare_deliveries();
+        self.compare_jobs();
+        self.compare_objects();
+        self.compare_tallies();
+    }
+
+    fn compare_deliveries(&mut self) {
+        let rows = self.rig.read(|tx| tx.deliveries(&Filter::default()));
+        let rows = rows.iter().rev().map(|row| (row.arrival.id, row.outcome.verdict.as_str()));
+        let modelled = self.ledger.deliveries.iter().map(|(id, it)| (*id, it.verdict));
+        assert_eq!(rows.collect::<Vec<_>>(), modelled.collect::<Vec<_>>());
+        self.seen.extend(self.ledger.deliveries.values().map(|it| it.verdict));
+    }
+
+    fn compare_jobs(&mut self) {
+        let ids: Vec<_> = self.ledger.deliveries.keys().copied().collect();
+        let rows = self.rig.read(|tx| tx.jobs_of_deliveries(&ids));
+        assert_eq!(rows.len(), self.jobs.all.len());
+        for row in rows {
+            let state = row.life.state.as_str();
+            self.jobs.observe(&(row.delivery, row.route), state, self.rig.now_ms());
+            self.seen.insert(state);
+        }
+    }
+
+    fn compare_objects(&self) {
+        let rows = self.rig.read(|tx| tx.objects(&Filter::default()));
+        assert_eq!(rows.len(), self.ledger.objects.len());
+        for row in rows {
+            let (name, object) = (name_of(&row), &self.ledger.objects[&name_of(&row)]);
+            let unit = if row.version_time.is_some() { 1_000_000_000 } else { 1 };
+            let version = object.version().map(|version| i64::from(version) * unit);
+            assert_eq!(
+                (row.version, row.deleted, row.unsettled),
+                (version, object.is_deleted(), object.is_unsettled()),
+                "the version, deletion and doubt of {name:?}"
+            );
+            if let Some(status) = object.status() {
+                assert_eq!(row.status.as_deref(), Some(status), "{name:?}");
+            }
+        }
+    }
+
+    fn compare_tallies(&self) {
+        let deliveries = self.ledger.deliveries.values().filter(|it| it.verdict != "queued");
+        let deliveries = deliveries.map(|it| (Family::Delivery, it.event.tenant, it.verdict));
+        let jobs = self.jobs.all.values().map(|job| (Family::Job, job.event.tenant, job.state));
+        let tallies = self.rig.read(|tx| Ok([tx.tallies(Family::Delivery)?, tx.tallies(Family::Job)?]));
+        let mut differences = BTreeMap::<_, i64>::new();
+        for tally in tallies.iter().flatten() {
+            *differences.entry((tally.family, &*tally.tenant, &*tally.name)).or_default() +=
+                tally.count;
+        }
+        for (family, tenant, name) in deliveries.chain(jobs) {
+            *differences.entry((family, TENANTS[tenant], name)).or_default() -= 1;
+        }
+        differences.retain(|_, difference| *difference != 0);
+        assert!(differences.is_empty(), "the tallies are off by {differences:?}");
+    }
+}
+
+/// An object as the model knows it.
+pub(super) fn name_of(row: &Object) -> (usize, u8) {
+    (TENANTS.iter().position(|it| *it == row.tenant).unwrap(), row.object_id.parse().unwrap())
+}

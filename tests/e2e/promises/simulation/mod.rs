@@ -1,0 +1,276 @@
+//! Duplicates, reordering, crashes, expired leases and operators, all drawn from one seed. After
+//! every step the database is compared with a model.
+
+mod compare;
+mod events;
+mod jobs;
+mod ledger;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use fastrand::Rng;
+use hookledger_engine::Filter;
+use hookledger_engine::forward::{Outgoing, Room};
+use hookledger_engine::ledger::Cursor;
+use hookledger_engine::operate::{DeadSelection, Settlement};
+
+use self::events::{Event, STATUSES, TENANTS};
+use self::jobs::{ATTEMPTS, CONCURRENCY, Jobs, LEASE_MS};
+use self::ledger::{Delivery, Ledger};
+use super::rig::{NOWHERE, ROOM, Rig, operator, route};
+use super::{seed, setting};
+use crate::support::{Database, Site};
+
+const ROUTES: [&str; 4] = ["partner_all", "partner_mirror", "shop_all", "shop_mirror"];
+
+#[test]
+fn random_histories_agree_with_the_model() {
+    let mut seen = BTreeSet::new();
+    for seed in (seed()..).take(setting("HOOKLEDGER_TEST_HISTORIES", 3) as usize) {
+        seen.extend(run(Database::new, seed).seen.iter().copied());
+    }
+    println!("reached {seen:?}");
+    let wanted = "new duplicate_delivery duplicate_event stale_version version_conflict \
+                  quarantined resolved delivered superseded dead";
+    assert!(wanted.split(' ').all(|it| seen.contains(it)), "the histories are too tame");
+}
+
+/// Lives through one history, and then lets all work end.
+pub fn run(database: impl FnOnce(&Path) -> Database, seed: u64) -> World {
+    let mut world = World {
+        rig: Rig::new(Site::on(database, &config(false))),
+        random: Rng::with_seed(seed),
+        ledger: Ledger::default(),
+        jobs: Jobs::default(),
+        events: Default::default(),
+        pauses: Vec::new(),
+        cursor: Cursor::default(),
+        flying: Vec::new(),
+        seen: BTreeSet::new(),
+        seed,
+        step: 0,
+    };
+    while world.step < setting("HOOKLEDGER_TEST_STEPS", 300) {
+        world.step += 1;
+        world.rig.advance(1);
+        world.act();
+        world.compare();
+    }
+    world.drain();
+    world
+}
+
+fn config(lists_every_tenant: bool) -> String {
+    let listed = TENANTS[1..].iter().take(if lists_every_tenant { 2 } else { 1 });
+    let listed = listed.map(|tenant| format!("tenants.'{tenant}' = {{}}\n"));
+    let routes = ROUTES.map(|name| {
+        let (source, kind) = name.split_once('_').unwrap();
+        format!(
+            "{}deliver = '{}'\ntimeout = '10s'\nconcurrency = {CONCURRENCY}\n\
+             retry = {{ attempts = {ATTEMPTS}, first = '1s', longest = '5s' }}\n",
+            route(name, source, NOWHERE),
+            if kind == "all" { "all" } else { "newest" },
+        )
+    });
+    let sources = Site::source("partner", "generic") + &Site::source("shop", "shopify");
+    sources + "unknown_tenants = 'quarantine'\n" + &listed.collect::<String>() + &routes.concat()
+}
+
+pub struct World {
+    pub rig: Rig,
+    random: Rng,
+    ledger: Ledger,
+    jobs: Jobs,
+    /// Each tenant's events so far.
+    events: [Vec<Event>; 3],
+    pauses: Vec<Filter>,
+    cursor: Cursor,
+    /// Requests whose answers have not come. Some will come late, or never.
+    flying: Vec<Outgoing>,
+    /// The verdicts and job states that have occurred.
+    seen: BTreeSet<&'static str>,
+    seed: u64,
+    step: u64,
+}
+
+impl World {
+    fn act(&mut self) {
+        match self.random.u8(..100) {
+            0..24 => self.accept(),
+            24..40 => drop(self.process()),
+            40..75 => drop(self.dispatch(&[200, 200, 200, 200, 200, 500, 503, 410])),
+            75..83 => self.rig.advance(self.random.i64(..).rem_euclid(2000)),
+            83..86 => self.rig.advance(LEASE_MS + self.random.i64(-5..5)),
+            86..88 => self.crash(),
+            88..90 => self.pause(),
+            90..94 => self.resume(),
+            94..96 => self.retry_dead(),
+            96 => self.resolve_dead(),
+            _ => self.settle(),
+        }
+    }
+
+    fn accept(&mut self) {
+        let mut batch = Vec::new();
+        for _ in 0..self.random.u8(1..5) {
+            let tenant = self.random.usize(..TENANTS.len());
+            let events = &mut self.events[tenant];
+            let event = match self.random.choice(&*events) {
+                Some(earlier) if self.random.u8(..3) == 0 => *earlier,
+                _ => *events.push_mut(Event::random(&mut self.random, tenant, events.len())),
+            };
+            let copy = self.random.u8(..2);
+            batch.push(Delivery { event, copy, verdict: "queued", is_excluded: false });
+        }
+        let admit = |it: &Delivery| self.rig.admit(it.event.source(), &it.event.request(it.copy));
+        let ids = self.rig.engine.accept(&mut batch.iter().map(admit).collect(), |_| {}).unwrap();
+        for (id, delivery) in ids.into_iter().zip(batch) {
+            assert!(self.ledger.deliveries.insert(id, delivery).is_none(), "{id} is used twice");
+        }
+    }
+
+    /// Returns whether there was anything to do.
+    fn process(&mut self) -> bool {
+        let Some(batch) = self.rig.engine.process(&mut self.cursor).unwrap() else {
+            let mut queued = self.ledger.deliveries.values().filter(|it| it.verdict == "queued");
+            assert!(queued.all(|it| self.is_paused(it.event.tenant, None)), "one was passed over");
+            return false;
+        };
+        for row in batch.deliveries {
+            let (id, verdict) = (row.arrival.id, row.outcome.verdict.as_str());
+            let delivery = &self.ledger.deliveries[&id];
+            assert_eq!(delivery.verdict, "queued", "{id} was processed twice");
+            assert_eq!(self.is_paused(delivery.event.tenant, None), verdict == "queued");
+            if verdict != "queued" {
+                self.judge(id, verdict);
+            }
+        }
+        true
+    }
+
+    fn judge(&mut self, id: i64, verdict: &'static str) {
+        self.ledger.judge(id, verdict);
+        if ["new", "stale_version", "version_conflict"].contains(&verdict) {
+            self.jobs.add(id, self.ledger.deliveries[&id].event);
+        }
+    }
+
+    /// Answers some requests with one of `statuses`, and returns how long until more is due.
+    fn dispatch(&mut self, statuses: &[u16]) -> Option<i64> {
+        let (now_ms, mut finished) = (self.rig.now_ms(), Vec::new());
+        for outgoing in std::mem::take(&mut self.flying) {
+            if self.random.u8(..4) == 0 {
+                self.flying.push(outgoing);
+                continue;
+            }
+            let status = statuses[self.random.usize(..statuses.len())];
+            self.jobs.answer(&outgoing, status, now_ms);
+            finished.push(outgoing.answered(status, None, b"", 1));
+        }
+        let room = Room { requests: self.random.u32(6..14), ..ROOM };
+        let dispatched = self.rig.engine.dispatch(&finished, room, self.random.u64(..)).unwrap();
+        assert!(dispatched.unsendable.is_empty());
+        assert!(dispatched.outgoing.len() <= room.requests as usize);
+        for outgoing in dispatched.outgoing {
+            let tenant = self.ledger.deliveries[&outgoing.delivery].event.tenant;
+            assert!(!self.is_paused(tenant, Some(&outgoing.route)), "a paused job was sent");
+            self.jobs.claim(&outgoing, now_ms);
+            self.flying.push(outgoing);
+        }
+        dispatched.idle_ms
+    }
+
+    /// All that was in memory is gone. The new process may know the last tenant.
+    fn crash(&mut self) {
+        self.ledger.lists_every_tenant |= self.random.bool();
+        self.rig.site.configure(&config(self.ledger.lists_every_tenant));
+        self.rig.engine = self.rig.node(&self.rig.site.database.location);
+        (self.flying, self.cursor) = Default::default();
+    }
+
+    fn pause(&mut self) {
+        let tenant = self.random.choice(TENANTS).map(str::to_owned);
+        let route = self.random.choice(ROUTES).map(str::to_owned);
+        let (tenant, route) = if self.random.bool() { (tenant, None) } else { (None, route) };
+        let scope = Filter { tenant, route, ..Filter::default() };
+        self.rig.engine.pause(&scope, &operator()).unwrap();
+        if !self.pauses.contains(&scope) {
+            self.pauses.push(scope);
+        }
+    }
+
+    fn resume(&mut self) {
+        if !self.pauses.is_empty() {
+            let scope = self.pauses.remove(self.random.usize(..self.pauses.len()));
+            assert_eq!(self.rig.engine.resume(&scope, &operator()).unwrap().len(), 1);
+        }
+    }
+
+    fn is_paused(&self, tenant: usize, route: Option<&str>) -> bool {
+        self.pauses.iter().any(|pause| match &pause.tenant {
+            Some(paused) => paused == TENANTS[tenant],
+            None => pause.route.as_deref() == route,
+        })
+    }
+
+    fn retry_dead(&mut self) {
+        self.rig.engine.retry_dead(&DeadSelection::default(), &operator(), drop).unwrap();
+        self.jobs.retry_dead();
+        if self.ledger.lists_every_tenant && !self.is_paused(2, None) {
+            let excluded = self.ledger.deliveries.iter().filter(|(_, it)| it.is_excluded);
+            let ids: Vec<_> = excluded.map(|(id, _)| *id).collect();
+            for row in self.rig.read(|tx| tx.processed(&ids)) {
+                self.judge(row.arrival.id, row.outcome.verdict.as_str());
+            }
+        }
+    }
+
+    fn resolve_dead(&mut self) {
+        self.rig.engine.resolve_dead(&DeadSelection::default(), &operator(), drop).unwrap();
+        for job in self.jobs.all.values_mut().filter(|job| job.state == "dead") {
+            job.state = "resolved";
+        }
+        for it in self.ledger.deliveries.values_mut().filter(|it| it.verdict == "quarantined") {
+            (it.verdict, it.is_excluded) = ("resolved", false);
+        }
+    }
+
+    fn settle(&mut self) {
+        let unsettled = Filter { unsettled: true, ..Filter::default() };
+        let Some(row) = self.random.choice(self.rig.read(|tx| tx.objects(&unsettled))) else {
+            return;
+        };
+        let status = self.random.usize(..STATUSES.len());
+        let choice = Settlement { delivery: None, status: Some(STATUSES[status].into()) };
+        self.rig.engine.settle(row.id, &choice, Some(&operator())).unwrap();
+        let object = self.ledger.objects.get_mut(&compare::name_of(&row)).unwrap();
+        object.settle(status, self.rig.now_ms());
+    }
+
+    /// With no pause and a healthy app, waiting only as long as the engine says ends all work.
+    fn drain(&mut self) {
+        while !self.pauses.is_empty() {
+            self.resume();
+        }
+        while self.process() {}
+        for turn in 0.. {
+            assert!(turn < 100 + 10 * self.jobs.all.len(), "forwarding does not end");
+            match self.dispatch(&[200]) {
+                _ if !self.flying.is_empty() => {}
+                Some(idle_ms) => self.rig.advance(idle_ms),
+                None => break,
+            }
+        }
+        self.compare();
+        assert!(self.jobs.all.values().all(|job| job.state != "pending"), "a job was forgotten");
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("failed at step {} of HOOKLEDGER_TEST_SEED={}", self.step, self.seed);
+        }
+    }
+}
