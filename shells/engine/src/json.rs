@@ -6,17 +6,14 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hasher;
 
-use hookledger_core::Quarantine;
+use hookledger_core::{MAX_JSON_DEPTH, Quarantine};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use siphasher::sip::SipHasher13;
 
-/// The deepest nesting that is read. Real payloads stay under 20.
-pub(crate) const MAX_DEPTH: usize = 100;
-
 /// A well-formed JSON text.
 pub(crate) struct Document<'a> {
-    root: &'a RawValue,
+    root: &'a str,
     /// The members of each object that a pointer has passed through, by the object's address.
     opened: RefCell<HashMap<*const u8, Members<'a>>>,
 }
@@ -34,32 +31,38 @@ impl<'a> Document<'a> {
         if is_too_deep(text) {
             return Err(Quarantine::TooDeep);
         }
-        let root = serde_json::from_str(text).map_err(|error| {
-            if error.is_eof() { Quarantine::Truncated } else { Quarantine::NotJson }
-        })?;
-        Ok(Self { root, opened: RefCell::default() })
+        let root = text.trim_matches([' ', '\t', '\n', '\r']);
+        let mut opened = HashMap::new();
+        // Reading an object's members checks all of it, which saves a pass.
+        if let Ok(members) = serde_json::from_str(root) {
+            opened.insert(root.as_ptr(), members);
+        } else if let Err(error) = serde_json::from_str::<&RawValue>(root) {
+            return Err(if error.is_eof() { Quarantine::Truncated } else { Quarantine::NotJson });
+        }
+        Ok(Self { root, opened: opened.into() })
     }
 
-    /// The value at a JSON Pointer. Of members with one name, the last counts.
-    pub(crate) fn at(&self, pointer: &str) -> Option<&'a RawValue> {
-        pointer.split('/').skip(1).try_fold(self.root, |value, token| {
-            let text = value.get();
+    /// The JSON text at a JSON Pointer. Of members with one name, the last counts.
+    pub(crate) fn at(&self, pointer: &str) -> Option<&'a str> {
+        pointer.split('/').skip(1).try_fold(self.root, |text, token| {
             if text.starts_with('[') {
                 let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
-                return items.get(token.parse::<usize>().ok()?).copied();
+                return items.get(token.parse::<usize>().ok()?).map(|item| item.get());
             }
-            let name = token.replace("~1", "/").replace("~0", "~");
+            let unescaped =
+                token.contains('~').then(|| token.replace("~1", "/").replace("~0", "~"));
+            let name = unescaped.as_deref().unwrap_or(token);
             let mut opened = self.opened.borrow_mut();
             let members = opened.entry(text.as_ptr());
             let Members(members) =
                 members.or_insert_with(|| serde_json::from_str(text).unwrap_or_default());
-            members.iter().rfind(|(key, _)| key.0 == name).map(|(_, value)| *value)
+            members.iter().rfind(|(key, _)| key.0 == name).map(|(_, value)| value.get())
         })
     }
 
     /// A string's content, or a number or boolean as it was written. Empty text counts as none.
     pub(crate) fn text(&self, pointer: &str) -> Option<String> {
-        let raw = self.at(pointer)?.get();
+        let raw = self.at(pointer)?;
         let text = match raw.bytes().next()? {
             b'"' => serde_json::from_str(raw).ok()?,
             b'{' | b'[' | b'n' => return None,
@@ -70,7 +73,7 @@ impl<'a> Document<'a> {
 
     /// A digest of a value that ignores spacing, escapes and the order of members.
     pub(crate) fn digest(&self, pointer: &str) -> u64 {
-        let raw = self.at(pointer).map_or("null", RawValue::get);
+        let raw = self.at(pointer).unwrap_or("null");
         // Half a surrogate pair is well-formed JSON, but no string.
         serde_json::from_str(raw).map_or_else(|_| text_digest(raw), |Content(digest)| digest)
     }
@@ -91,7 +94,12 @@ fn hash_pair(tag: u8, first: u64, second: u64) -> u64 {
 }
 
 fn is_too_deep(text: &str) -> bool {
-    let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
+    // Counting is far quicker than following strings, and settles it for most bodies.
+    let openers = |chunk: &[u8]| chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>();
+    if text.as_bytes().chunks(128).map(openers).map(u32::from).sum::<u32>() <= MAX_JSON_DEPTH {
+        return false;
+    }
+    let (mut depth, mut in_string, mut escaped) = (0u32, false, false);
     text.bytes().any(|byte| {
         match byte {
             _ if escaped => escaped = false,
@@ -101,7 +109,7 @@ fn is_too_deep(text: &str) -> bool {
             b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth > MAX_DEPTH
+        depth > MAX_JSON_DEPTH
     })
 }
 

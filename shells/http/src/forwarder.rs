@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use hookledger_engine::forward::{Finished, Outgoing, Room};
 use http::HeaderMap;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use tokio::runtime::Handle;
 
 use crate::client::Client;
@@ -17,6 +17,8 @@ pub(crate) const ROOM: Room = Room { requests: 2048, bytes: 32 << 20 };
 /// How much of an answer is recorded, and how much is read so that its connection can be reused.
 const RECORDED_BYTES: usize = 512;
 const READ_BYTES: usize = 64 << 10;
+/// How long one answer waits for others, so that they share a commit.
+const GATHERING: Duration = Duration::from_millis(1);
 /// How long requests in flight may take once we are told to stop. Their leases cover the rest.
 const FINISHING: Duration = Duration::from_secs(5);
 
@@ -25,6 +27,7 @@ pub(crate) struct Forwarder {
     client: Client,
     runtime: Handle,
     state: Mutex<State>,
+    all_answered: Condvar,
 }
 
 struct State {
@@ -39,6 +42,7 @@ impl Forwarder {
             client,
             runtime,
             state: Mutex::new(State { room: ROOM, finished: Vec::new() }),
+            all_answered: Condvar::new(),
         })
     }
 
@@ -48,6 +52,10 @@ impl Forwarder {
         loop {
             let mut room = {
                 let mut state = self.state.lock();
+                if !state.finished.is_empty() {
+                    let is_busy = |state: &mut State| state.room.requests < ROOM.requests;
+                    self.all_answered.wait_while_for(&mut state, is_busy, GATHERING);
+                }
                 finished.append(&mut state.finished);
                 state.room
             };
@@ -99,6 +107,9 @@ impl Forwarder {
             state.room =
                 Room { requests: state.room.requests + 1, bytes: state.room.bytes + bytes };
             state.finished.push(finished);
+            if state.room.requests == ROOM.requests {
+                forwarder.all_answered.notify_one();
+            }
             forwarder.node.forwarder.wake();
         });
     }

@@ -41,10 +41,11 @@ impl Node {
     pub(crate) fn process(&self) {
         let mut cursor = Cursor::default();
         while !self.processor.is_stopped() {
+            cursor.is_quiet = !self.processor.wait(Duration::ZERO);
             match self.engine.process(&mut cursor) {
                 Ok(Some(batch)) if batch.jobs > 0 => self.forwarder.wake(),
                 Ok(Some(_)) => {}
-                Ok(None) => self.processor.wait(POLL),
+                Ok(None) => _ = self.processor.wait(POLL),
                 Err(error) => {
                     tracing::error!(%error, "cannot process the queue");
                     self.processor.rest(AFTER_FAILURE);

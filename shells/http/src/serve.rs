@@ -111,7 +111,10 @@ impl Server {
     pub(crate) fn new() -> Result<Self> {
         // The usual soft limit is 1024 files.
         rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64 + u64::from(ROOM.requests))?;
+        // The other half of the cores is for the threads that write.
+        let workers = std::thread::available_parallelism()?.get().div_ceil(2);
         let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(workers)
             .max_blocking_threads(32)
             .enable_all()
             .build()?;

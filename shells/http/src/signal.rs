@@ -32,11 +32,11 @@ impl Signal {
         self.state.lock().stopped
     }
 
-    /// Returns once woken since the last wait, or after `timeout`.
-    pub(crate) fn wait(&self, timeout: Duration) {
+    /// Returns once woken since the last wait, or after `timeout`, and says whether it was woken.
+    pub(crate) fn wait(&self, timeout: Duration) -> bool {
         let mut state = self.state.lock();
         self.changed.wait_while_for(&mut state, |state| !state.woken, timeout);
-        state.woken = false;
+        std::mem::take(&mut state.woken)
     }
 
     /// Sleeps through wake-ups, but not through a stop. Returns whether to go on.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 
 /// While ingress is crowded, other work rests this many times as long as it ran.
-const REST_FACTOR: u32 = 12;
+const REST_FACTOR: u32 = 19;
 /// However long other work ran, it rests no longer than this.
 const LONGEST_REST: Duration = Duration::from_millis(400);
 /// An ingress commit of this many deliveries means that senders were waiting for it.

@@ -14,6 +14,8 @@ use crate::{Engine, Result, forward};
 /// A batch ends at either bound, so that it neither holds up ingress nor takes much memory.
 const BATCH_DELIVERIES: u32 = 128;
 const BATCH_BYTES: i64 = 4 << 20;
+/// While no sender is waiting, a longer batch writes each page of keys fewer times.
+const QUIET_BATCH_DELIVERIES: u32 = 768;
 
 /// How long a delivery waits for a node that knows its source, as during a rolling change.
 const UNKNOWN_SOURCE_GRACE_MS: i64 = 60_000;
@@ -21,6 +23,8 @@ const UNKNOWN_SOURCE_GRACE_MS: i64 = 60_000;
 /// Whose turn is next.
 #[derive(Default)]
 pub struct Cursor {
+    /// No delivery has arrived since the last batch.
+    pub is_quiet: bool,
     first_lane: i64,
     leaves_unknown_sources: bool,
 }
@@ -28,7 +32,7 @@ pub struct Cursor {
 impl Cursor {
     /// For a program that knows only some of a database's sources, and leaves the rest queued.
     pub fn over_known_sources() -> Self {
-        Self { first_lane: 0, leaves_unknown_sources: true }
+        Self { leaves_unknown_sources: true, ..Self::default() }
     }
 }
 
@@ -101,10 +105,10 @@ fn next_batch(tx: &mut Tx<'_>, config: &Config, cursor: &mut Cursor) -> Result<V
     } else {
         tx.now_ms()? - UNKNOWN_SOURCE_GRACE_MS
     };
-    let mut batch =
-        tx.next_queued(cursor.first_lane, &sources, others_before_ms, BATCH_DELIVERIES)?;
+    let limit = if cursor.is_quiet { QUIET_BATCH_DELIVERIES } else { BATCH_DELIVERIES };
+    let mut batch = tx.next_queued(cursor.first_lane, &sources, others_before_ms, limit)?;
     if batch.is_empty() && cursor.first_lane > 0 {
-        batch = tx.next_queued(0, &sources, others_before_ms, BATCH_DELIVERIES)?;
+        batch = tx.next_queued(0, &sources, others_before_ms, limit)?;
     }
     let mut bytes = 0;
     batch.retain(|queued| {
