@@ -1,0 +1,134 @@
+//! Five seconds of as much as 64 connections can send, and then the wait for the backlog.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::quantile;
+use crate::servers::{Server, TUNED, folder};
+use crate::traffic::{App, one_account, send};
+
+const BURST: Duration = Duration::from_secs(5);
+const ROUNDS: usize = 3;
+
+/// What is not measured is NaN.
+#[derive(Clone, Copy)]
+pub struct Figures {
+    pub acknowledged_per_s: f64,
+    p99_ms: f64,
+    forwarded_per_s: f64,
+    peak_mib: f64,
+    kib_each: f64,
+}
+
+pub fn beside_peers() {
+    let [plain, packed, ours, _, qhook] = table([
+        ("ceiling, SQLite's default pages", &|| ceiling(4096)),
+        ("ceiling, hookledger's 16 KiB pages", &|| ceiling(16_384)),
+        ("hookledger", &|| hookledger(TUNED)),
+        ("hookledger, default concurrency", &|| hookledger("")),
+        ("qhook", &qhook),
+    ]);
+    println!();
+    for (name, other) in [("the first ceiling", plain), ("the second", packed), ("qhook", qhook)] {
+        let (rate, p99) =
+            (ours.acknowledged_per_s / other.acknowledged_per_s, ours.p99_ms / other.p99_ms);
+        println!("Against {name}: {rate:.2} times the acknowledgements, {p99:.2} times the p99.");
+    }
+    println!("Forwarded: {:.1} times qhook.", ours.forwarded_per_s / qhook.forwarded_per_s);
+}
+
+pub fn on_postgres() {
+    table([("PostgreSQL, 1 node", &|| nodes(1)), ("PostgreSQL, 2 nodes", &|| nodes(2))]);
+}
+
+pub fn measure(servers: &[Server], app: Option<&App>, database: Option<&Path>) -> Figures {
+    let began = Instant::now();
+    let targets: Vec<_> = servers.iter().map(|server| server.target).collect();
+    let times = send(&targets, one_account, move |_| began.elapsed() > BURST);
+    let (count, took) = (times.len(), began.elapsed());
+    let per_s = |time: Duration| count as f64 / time.as_secs_f64();
+    Figures {
+        acknowledged_per_s: per_s(took),
+        p99_ms: quantile(times, 0.99),
+        forwarded_per_s: app.map_or(f64::NAN, |app| per_s(app.reached(count) - began)),
+        peak_mib: quantile(servers.iter().map(Server::peak_mib), 1.0),
+        kib_each: database.map_or(f64::NAN, |file| size_kib(file) / count as f64),
+    }
+}
+
+/// Runs the contenders in turn, round after round, and prints and returns their medians.
+pub fn table<const N: usize>(contenders: [(&str, &dyn Fn() -> Figures); N]) -> [Figures; N] {
+    let rounds = [(); ROUNDS].map(|()| contenders.map(|(_, run)| run()));
+    println!(
+        "| Server | Acknowledged/s | p99 ms | Forwarded/s | Peak MiB | KiB each |\n|---|--:|--:|--:|--:|--:|"
+    );
+    std::array::from_fn(|index| {
+        let median = |figure: fn(&Figures) -> f64| {
+            quantile(rounds.iter().map(|round| figure(&round[index])), 0.5)
+        };
+        let medians = Figures {
+            acknowledged_per_s: median(|it| it.acknowledged_per_s),
+            p99_ms: median(|it| it.p99_ms),
+            forwarded_per_s: median(|it| it.forwarded_per_s),
+            peak_mib: median(|it| it.peak_mib),
+            kib_each: median(|it| it.kib_each),
+        };
+        let Figures { acknowledged_per_s, p99_ms, forwarded_per_s, peak_mib, kib_each } = medians;
+        let row = format!(
+            "{acknowledged_per_s:.0} | {p99_ms:.1} | {forwarded_per_s:.0} | {peak_mib:.0} | {kib_each:.2}"
+        );
+        println!("| {} | {} |", contenders[index].0, row.replace("NaN", "-"));
+        medians
+    })
+}
+
+fn hookledger(route: &str) -> Figures {
+    let (folder, app) = (folder(), App::start());
+    let server = Server::hookledger(folder.path(), "hookledger.db", &app, route);
+    measure(&[server], Some(&app), Some(&folder.path().join("hookledger.db")))
+}
+
+fn ceiling(page_bytes: u32) -> Figures {
+    let folder = folder();
+    measure(
+        &[Server::ceiling(folder.path(), page_bytes)],
+        None,
+        Some(&folder.path().join("ceiling.db")),
+    )
+}
+
+fn qhook() -> Figures {
+    let (folder, app) = (folder(), App::start());
+    measure(
+        &[Server::qhook(folder.path(), &app)],
+        Some(&app),
+        Some(&folder.path().join("qhook.db")),
+    )
+}
+
+fn nodes(count: usize) -> Figures {
+    let server =
+        std::env::var("HOOKLEDGER_TEST_POSTGRES").expect("tests/load/run starts PostgreSQL");
+    let mut client = postgres::Client::connect(&server, postgres::NoTls).unwrap();
+    client.batch_execute("CREATE SCHEMA load").unwrap();
+    let (folders, app) = ([folder(), folder()], App::start());
+    let database = format!("{server}?options=-csearch_path%3Dload");
+    let nodes: Vec<_> = folders[..count]
+        .iter()
+        .map(|it| Server::hookledger(it.path(), &database, &app, TUNED))
+        .collect();
+    let figures = measure(&nodes, Some(&app), None);
+    drop(nodes);
+    client.batch_execute("DROP SCHEMA load CASCADE").unwrap();
+    figures
+}
+
+/// All of a database's pages, whether they are still in its WAL or not.
+fn size_kib(file: &Path) -> f64 {
+    let sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+    rusqlite::Connection::open(file)
+        .unwrap()
+        .query_row(sql, [], |row| row.get::<_, f64>(0))
+        .unwrap()
+        / 1024.0
+}

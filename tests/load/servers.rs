@@ -1,0 +1,126 @@
+//! The servers under test, each in a folder on the same disk.
+
+use std::fs::File;
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use crate::traffic::{App, SECRET};
+
+/// As many requests in flight as qhook's tuned workers have.
+pub const TUNED: &str = "concurrency = 64";
+
+pub struct Server {
+    child: Child,
+    pub target: (SocketAddr, &'static str),
+    pub admin: SocketAddr,
+}
+
+/// Not in `/tmp`, which may be memory.
+pub fn folder() -> tempfile::TempDir {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
+pub fn hookledger(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hookledger"));
+    command.args(arguments.split(' ')).current_dir(folder);
+    command
+}
+
+impl Server {
+    /// Everything has its default but `route`, which is added to the one route's settings.
+    pub fn hookledger(folder: &Path, database: &str, app: &App, route: &str) -> Self {
+        let ([address, admin], app) = (free_addresses(), app.address);
+        let config = format!(
+            "listen = '{address}'\ndatabase = '{database}'\nadmin.listen = '{admin}'\n\
+             [sources.stripe]\nprovider = 'stripe'\nsecrets = [{{ file = 'secret' }}]\n\
+             [routes.app]\nsource = 'stripe'\nurl = 'http://{app}/'\n{route}\n"
+        );
+        std::fs::write(folder.join("secret"), SECRET).unwrap();
+        std::fs::write(folder.join("hookledger.toml"), config).unwrap();
+        Self::start(&mut hookledger(folder, "serve"), folder, (address, "/hooks/stripe"), admin)
+    }
+
+    pub fn ceiling(folder: &Path, page_bytes: u32) -> Self {
+        let [address, unused] = free_addresses();
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        Self::start(
+            command.args(["ceiling", &address.port().to_string(), &page_bytes.to_string()]),
+            folder,
+            (address, "/"),
+            unused,
+        )
+    }
+
+    /// qhook at its best: with its database switched to WAL, and its workers tuned.
+    pub fn qhook(folder: &Path, app: &App) -> Self {
+        let [address, unused] = free_addresses();
+        rusqlite::Connection::open(folder.join("qhook.db"))
+            .unwrap()
+            .execute_batch("PRAGMA journal_mode = WAL")
+            .unwrap();
+        let config = serde_json::json!({
+            "database": { "driver": "sqlite" },
+            "server": { "port": address.port(), "allow_private_urls": true },
+            "worker": { "max_concurrency": 64, "batch_size": 200 },
+            "sources": { "stripe": { "type": "webhook", "verify": "stripe", "secret": SECRET } },
+            "handlers": { "app": {
+                "source": "stripe", "events": ["*"], "idempotency_key": "$.id", "url": format!("http://{}/", app.address),
+            } },
+        });
+        std::fs::write(folder.join("qhook.yaml"), config.to_string()).unwrap();
+        let program = std::env::var("QHOOK")
+            .expect("qhook listens on every interface; use tests/load/run, which isolates it");
+        Self::start(
+            Command::new(program).arg("start"),
+            folder,
+            (address, "/webhooks/stripe"),
+            unused,
+        )
+    }
+
+    pub fn peak_mib(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kib =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+        kib.unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+
+    fn start(
+        command: &mut Command,
+        folder: &Path,
+        target: (SocketAddr, &'static str),
+        admin: SocketAddr,
+    ) -> Self {
+        let log = File::create(folder.join("log")).unwrap();
+        let mut child = command
+            .current_dir(folder)
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        while TcpStream::connect(target.0).is_err() {
+            assert!(
+                child.try_wait().unwrap().is_none(),
+                "{}",
+                std::fs::read_to_string(folder.join("log")).unwrap()
+            );
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        Self { child, target, admin }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        drop(self.child.kill());
+        drop(self.child.wait());
+    }
+}
+
+fn free_addresses() -> [SocketAddr; 2] {
+    [(); 2]
+        .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
+        .map(|listener| listener.local_addr().unwrap())
+}

@@ -1,0 +1,111 @@
+//! Latency when idle, fairness between tenants, and memory under large uploads.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hookledger_core::{Key, Scheme, sign};
+use tokio::task::JoinSet;
+
+use crate::quantile;
+use crate::servers::{Server, TUNED, folder, hookledger};
+use crate::traffic::{App, Connection, SECRET, block_on, event, request, send};
+
+pub fn idle_latency() {
+    let (folder, app) = (folder(), App::start());
+    let server = Server::hookledger(folder.path(), "hookledger.db", &app, "");
+    let times = one_at_a_time(&server, &app, 500);
+    let [median, p99] = [0.5, 0.99].map(|fraction| quantile(times.clone(), fraction));
+    println!("From the 200 to the app: median {median:.1} ms, p99 {p99:.1} ms.");
+}
+
+pub fn fairness() {
+    let (folder, app) = (folder(), App::start());
+    let server = Server::hookledger(folder.path(), "hookledger.db", &app, "");
+    send(&[server.target], |_| "acct_hanging".into(), |sent| sent >= 100_000);
+    wait_until_processed(folder.path());
+    let slowest = quantile(one_at_a_time(&server, &app, 100), 1.0);
+    println!(
+        "Beside 100,000 jobs of a tenant whose requests hang, another's took at most {slowest:.1} ms."
+    );
+    println!("Peak memory with that backlog: {:.0} MiB.", server.peak_mib());
+    drop(server);
+    for (tenants, account) in [
+        (10, (|n| format!("acct_{}", n % 10)) as fn(u64) -> String),
+        (10_000, |n| format!("acct_{}", n % 10_000)),
+    ] {
+        println!(
+            "A backlog spread over {tenants} tenants is forwarded at {:.0} a second.",
+            backlog_rate(account)
+        );
+    }
+}
+
+pub fn large_uploads() {
+    let (folder, app) = (folder(), App::start());
+    let server = Server::hookledger(folder.path(), "hookledger.db", &app, "");
+    let body =
+        format!(r#"{{"id":"evt_1","type":"large","text":"{}"}}"#, "x".repeat((25 << 20) - 64));
+    let now_s = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let [signed, forged] = [SECRET, "forged"].map(|secret| {
+        let signature =
+            sign(&Scheme::STRIPE, &Key::new(secret.as_bytes()), now_s, b"", b"", body.as_bytes());
+        Arc::new(request(server.target.1, &(signature.to_string(), body.clone())))
+    });
+    let acknowledged = block_on(async {
+        let mut uploads = JoinSet::new();
+        for request in [signed, forged].into_iter().cycle().take(200) {
+            let address = server.target.0;
+            uploads
+                .spawn(async move { Connection::to(address).await.ask(request.as_bytes()).await });
+        }
+        uploads.join_all().await.into_iter().filter(|is_200| *is_200).count()
+    });
+    wait_until_processed(folder.path());
+    let peak = server.peak_mib();
+    println!(
+        "200 uploads of 25 MiB at once, half of them forged: {acknowledged} acknowledged, peak {peak:.0} MiB."
+    );
+}
+
+/// Milliseconds from each 200 until the app has the event, which may be before the 200 is read.
+fn one_at_a_time(server: &Server, app: &App, count: usize) -> Vec<f64> {
+    block_on(async {
+        let (mut connection, mut times) = (Connection::to(server.target.0).await, Vec::new());
+        for sent in 1..=count {
+            assert!(
+                connection.ask(request(server.target.1, &event("acct_other")).as_bytes()).await
+            );
+            let acknowledged = Instant::now();
+            times.push(
+                app.reached(sent).saturating_duration_since(acknowledged).as_secs_f64() * 1000.0,
+            );
+        }
+        times
+    })
+}
+
+fn backlog_rate(account: fn(u64) -> String) -> f64 {
+    const JOBS: usize = 30_000;
+    let (folder, app) = (folder(), App::start());
+    let server = Server::hookledger(folder.path(), "hookledger.db", &app, TUNED);
+    let run = |arguments| {
+        assert!(hookledger(folder.path(), arguments).output().unwrap().status.success())
+    };
+    run("pause --route app");
+    send(&[server.target], account, |sent| sent >= JOBS as u64);
+    wait_until_processed(folder.path());
+    let began = Instant::now();
+    run("resume");
+    JOBS as f64 / (app.reached(JOBS) - began).as_secs_f64()
+}
+
+pub fn wait_until_processed(folder: &std::path::Path) {
+    let status = || {
+        serde_json::from_slice::<serde_json::Value>(
+            &hookledger(folder, "status --json").output().unwrap().stdout,
+        )
+    };
+    while status().unwrap()["deliveries"]["queued"] != 0 {
+        std::thread::sleep(Duration::from_millis(500));
+    }
+}

@@ -1,0 +1,192 @@
+//! The senders and the app.
+
+use std::net::{SocketAddr, TcpListener};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use hookledger_core::{Key, Scheme, sign};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::task::JoinSet;
+
+pub const SECRET: &str = "whsec_load_benchmark";
+pub const BODY_BYTES: usize = 2048;
+const CONNECTIONS: usize = 64;
+
+static KEY: LazyLock<Key> = LazyLock::new(|| Key::new(SECRET.as_bytes()));
+static LINES: LazyLock<String> = LazyLock::new(|| {
+    let line = |n| {
+        format!(
+            r#"{{"id":"il_{n:016}","amount":{n}900,"currency":"usd","proration":false,"period":{{"start":1790000000,"end":1792592000}},"description":"1 x Team plan"}}"#
+        )
+    };
+    (1..=10).map(line).collect::<Vec<_>>().join(",")
+});
+
+/// A Stripe event with a random id, for a new object with a random id, and its signature.
+pub fn event(account: &str) -> (String, String) {
+    let (now_s, id, object) = (
+        UNIX_EPOCH.elapsed().unwrap().as_secs(),
+        fastrand::u128(..) >> 32,
+        fastrand::u128(..) >> 32,
+    );
+    let mut body = format!(
+        r#"{{"id":"evt_{id:024x}","object":"event","api_version":"2026-09-30","type":"invoice.paid","account":"{account}","created":{now_s},"livemode":true,"data":{{"object":{{"id":"in_{object:024x}","object":"invoice","status":"paid","lines":[{}],"footer":""#,
+        *LINES
+    );
+    body += &"x".repeat(BODY_BYTES - body.len() - 4);
+    body += r#""}}}"#;
+    (sign(&Scheme::STRIPE, &KEY, now_s, b"", b"", body.as_bytes()).to_string(), body)
+}
+
+pub fn request(path: &str, (signature, body): &(String, String)) -> String {
+    format!(
+        "POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json; charset=utf-8\r\n\
+         user-agent: Stripe/1.0 (+https://stripe.com/docs/webhooks)\r\n\
+         stripe-signature: {signature}\r\ncontent-length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(future)
+}
+
+/// One connection that is kept alive.
+pub struct Connection(TcpStream, Vec<u8>);
+
+impl Connection {
+    pub async fn to(address: SocketAddr) -> Self {
+        Self::new(TcpStream::connect(address).await.unwrap())
+    }
+
+    fn new(stream: TcpStream) -> Self {
+        stream.set_nodelay(true).unwrap();
+        Self(stream, Vec::with_capacity(8192))
+    }
+
+    /// Whether the answer was 200.
+    pub async fn ask(&mut self, request: &[u8]) -> bool {
+        self.0.write_all(request).await.is_ok()
+            && self.read().await.is_some_and(|answer| answer.starts_with(b"HTTP/1.1 200"))
+    }
+
+    async fn read(&mut self) -> Option<&[u8]> {
+        let Self(stream, buffer) = self;
+        buffer.clear();
+        let mut whole = None;
+        while whole.is_none_or(|whole| buffer.len() < whole) {
+            stream.read_buf(buffer).await.ok().filter(|count| *count > 0)?;
+            whole = whole.or_else(|| {
+                let start = buffer.iter().position(|byte| *byte == b'\n')? + 1;
+                let mut slots = [httparse::EMPTY_HEADER; 32];
+                let httparse::Status::Complete((head, headers)) =
+                    httparse::parse_headers(&buffer[start..], &mut slots).ok()?
+                else {
+                    return None;
+                };
+                let length = headers
+                    .iter()
+                    .find(|header| header.name.eq_ignore_ascii_case("content-length"));
+                Some(
+                    start
+                        + head
+                        + length.map_or(0, |it| str::from_utf8(it.value).unwrap().parse().unwrap()),
+                )
+            });
+        }
+        Some(buffer)
+    }
+}
+
+/// Sends on every connection until `is_done`, given how many were sent. Returns the milliseconds
+/// that each acknowledgement took. `account` names the tenant of each.
+pub fn send(
+    targets: &[(SocketAddr, &'static str)],
+    account: fn(u64) -> String,
+    is_done: impl Fn(u64) -> bool + Copy + Send + 'static,
+) -> Vec<f64> {
+    let sent = Arc::new(AtomicU64::new(0));
+    block_on(async {
+        let mut senders = JoinSet::new();
+        for &(address, path) in targets.iter().cycle().take(CONNECTIONS) {
+            let sent = sent.clone();
+            senders.spawn(async move {
+                let (mut connection, mut times) = (Connection::to(address).await, Vec::new());
+                while let Some(number) =
+                    Some(sent.fetch_add(1, Ordering::Relaxed)).filter(|it| !is_done(*it))
+                {
+                    let (request, began) =
+                        (request(path, &event(&account(number))), Instant::now());
+                    assert!(
+                        connection.ask(request.as_bytes()).await,
+                        "a delivery was not acknowledged"
+                    );
+                    times.push(began.elapsed().as_secs_f64() * 1000.0);
+                }
+                times
+            });
+        }
+        senders.join_all().await.concat()
+    })
+}
+
+pub fn one_account(_: u64) -> String {
+    "acct_1".into()
+}
+
+/// An app that answers 200 at once, except to `acct_hanging`, whom it never answers.
+pub struct App {
+    pub address: SocketAddr,
+    /// How many requests it has answered, and when the last came.
+    answered: Arc<Mutex<(usize, Instant)>>,
+}
+
+impl App {
+    pub fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let app = Self {
+            address: listener.local_addr().unwrap(),
+            answered: Mutex::new((0, Instant::now())).into(),
+        };
+        let answered = app.answered.clone();
+        std::thread::spawn(move || {
+            block_on(async {
+                let listener = tokio::net::TcpListener::from_std(listener).unwrap();
+                while let Ok((stream, _)) = listener.accept().await {
+                    tokio::spawn(answer(Connection::new(stream), answered.clone()));
+                }
+            })
+        });
+        app
+    }
+
+    /// When it answered the last of `count` requests.
+    pub fn reached(&self, count: usize) -> Instant {
+        loop {
+            let (answered, last) = *self.answered.lock().unwrap();
+            if answered >= count {
+                return last;
+            }
+            assert!(
+                last.elapsed() < Duration::from_secs(120),
+                "only {answered} of {count} events reached the app"
+            );
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+async fn answer(mut connection: Connection, answered: Arc<Mutex<(usize, Instant)>>) {
+    while let Some(request) = connection.read().await {
+        if !String::from_utf8_lossy(request).contains("acct_hanging") {
+            {
+                let mut answered = answered.lock().unwrap();
+                *answered = (answered.0 + 1, Instant::now());
+            }
+            drop(connection.0.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n").await);
+        }
+    }
+}
