@@ -18,8 +18,8 @@ pub mod operate;
 pub mod provider;
 pub mod reconcile;
 pub mod rejected;
-pub mod retention;
 pub mod replay;
+pub mod retention;
 pub mod time;
 pub mod view;
 

@@ -34,7 +34,8 @@ impl Cluster {
     /// Runs shell commands, such as `pg_ctl stop`, in a private server's folder.
     #[track_caller]
     pub fn run(&mut self, commands: &str) {
-        let status = self.ask(&format!("(set -e; cd $PGDATA\n{commands}\n) </dev/null >&2; echo $?"));
+        let status =
+            self.ask(&format!("(set -e; cd $PGDATA\n{commands}\n) </dev/null >&2; echo $?"));
         assert_eq!(status, "0", "{commands}");
     }
 

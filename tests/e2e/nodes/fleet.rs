@@ -11,11 +11,17 @@ use crate::support::{App, Request, Server, Site, eventually, generic, shopify};
 
 /// Starts them at the same moment.
 pub fn three_nodes(site: &Site) -> [Server; 3] {
-    std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(|| site.serve())).map(|it| it.join().unwrap()))
+    std::thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(|| site.serve())).map(|it| it.join().unwrap())
+    })
 }
 
 /// Sends each node its own requests, all nodes at once.
-fn deliver_to_all(nodes: &[Server; 3], source: &str, requests: impl Fn(u64) -> Vec<Request> + Sync) {
+fn deliver_to_all(
+    nodes: &[Server; 3],
+    source: &str,
+    requests: impl Fn(u64) -> Vec<Request> + Sync,
+) {
     std::thread::scope(|scope| {
         for (number, node) in (0..).zip(nodes) {
             let requests = requests(number);
@@ -113,7 +119,8 @@ fn a_pause_holds_one_tenant_on_every_node() {
         ["a.myshopify.com", "b.myshopify.com"].map(request).into()
     });
     site.status_when(|status| status["queue"]["held"] == 3 && status["jobs"]["delivered"] == 3);
-    let is_of_b = |it: &crate::support::Message| it.header("hookledger-tenant") == Some("b.myshopify.com");
+    let is_of_b =
+        |it: &crate::support::Message| it.header("hookledger-tenant") == Some("b.myshopify.com");
     assert!(app.received().iter().all(is_of_b));
     site.lines("resume --reason done");
     eventually("the held events", || (app.received().len() == 6).then_some(()));

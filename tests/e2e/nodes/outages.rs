@@ -119,7 +119,8 @@ fn a_node_frozen_past_its_lease_cannot_overwrite_the_result() {
     // It reports what it has in hand before it stops.
     assert!(frozen.stop().contains("attempted"));
     assert_eq!(site.database.query("SELECT state FROM jobs"), [["delivered"]]);
-    let keys: Vec<_> = app.received().iter().map(|it| it.header("idempotency-key").map(str::to_owned)).collect();
+    let keys: Vec<_> =
+        app.received().iter().map(|it| it.header("idempotency-key").map(str::to_owned)).collect();
     assert_eq!(keys[0], keys[1]);
 }
 

@@ -63,7 +63,10 @@ impl Race {
             eventually("the first to reach its commit", || database.query(at_gate).pop());
             let second = scope.spawn(|| second(&self.rig.engine));
             let waited = eventually("the second to end or wait", || {
-                second.is_finished().then_some(false).or((database.count(&behind) > 0).then_some(true))
+                second
+                    .is_finished()
+                    .then_some(false)
+                    .or((database.count(&behind) > 0).then_some(true))
             });
             gate.run("COMMIT");
             Overlap(first.join().unwrap(), second.join().unwrap(), waited)
@@ -172,8 +175,9 @@ fn a_job_made_while_its_lane_falls_idle_is_not_forgotten() {
 #[ignore = "needs PostgreSQL"]
 fn a_delivery_whose_id_commits_late_is_still_processed() {
     let (race, mut cursor) = (Race::new(""), Cursor::default());
-    let mut batches =
-        [1, 2].map(|it| vec![race.rig.admit("default", &generic(&format!("d{it}"), order(it, it, 1, "paid")))]);
+    let mut batches = [1, 2].map(|it| {
+        vec![race.rig.admit("default", &generic(&format!("d{it}"), order(it, it, 1, "paid")))]
+    });
     let [early, late] = &mut batches;
     let Overlap(first, second, waited) = race.overlap(
         |node| node.accept(early, |_| {}).unwrap()[0],

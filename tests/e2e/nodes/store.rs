@@ -70,7 +70,8 @@ fn order_state_keeps_one_row_for_each_awkward_id() {
     for version in 1..=2 {
         for (number, text) in texts.iter().enumerate() {
             let id = format!("{version}-{number}");
-            let body = json!({ "event_id": id, "order_id": text, "version": version, "status": "x" });
+            let body =
+                json!({ "event_id": id, "order_id": text, "version": version, "status": "x" });
             rig.accept("default", &generic(&id, body.to_string()));
         }
         rig.process_all();

@@ -75,8 +75,9 @@ fn busy_rig(more_config: &str) -> Rig {
 #[test]
 fn accepting_and_processing() {
     let rig = busy_rig("");
-    let batch = [("g", 5, 2), ("h", 6, 3)]
-        .map(|(id, event, version)| rig.admit("default", &generic(id, order(event, 2, version, "x"))));
+    let batch = [("g", 5, 2), ("h", 6, 3)].map(|(id, event, version)| {
+        rig.admit("default", &generic(id, order(event, 2, version, "x")))
+    });
     fail_in_turn(&rig, Commits::Once, || rig.engine.accept(&mut batch.to_vec(), |_| {}));
     fail_in_turn(&rig, Commits::Once, || rig.engine.process(&mut Cursor::default()));
 }

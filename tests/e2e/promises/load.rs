@@ -72,8 +72,10 @@ impl Load {
 
         let store = Store::open(&site.database.location).unwrap();
         let rows = store.read(|tx| tx.deliveries(&Filter::default())).unwrap();
-        let ids: HashMap<_, _> =
-            rows.iter().map(|it| (it.outcome.delivery_id.as_ref().unwrap(), it.arrival.id)).collect();
+        let ids: HashMap<_, _> = rows
+            .iter()
+            .map(|it| (it.outcome.delivery_id.as_ref().unwrap(), it.arrival.id))
+            .collect();
         assert_eq!(ids.len(), rows.len(), "a request was committed twice");
         for (delivery_id, event) in &*acknowledged {
             let id = ids.get(delivery_id).unwrap_or_else(|| panic!("{delivery_id} is lost"));

@@ -9,7 +9,6 @@ pub mod storage;
 mod crashes;
 mod faults;
 
-
 /// A number from the environment, which makes a test longer or repeats one of its runs.
 pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect(name))

@@ -39,7 +39,8 @@ pub fn assert_recovers(site: &Site, server: &Server, request: &Request, events: 
 pub fn fill(server: &Server, bytes_each: usize) -> (Request, u64) {
     let mut random = fastrand::Rng::with_seed(0);
     for number in 1..200 {
-        let note: String = std::iter::repeat_with(|| random.alphanumeric()).take(bytes_each).collect();
+        let note: String =
+            std::iter::repeat_with(|| random.alphanumeric()).take(bytes_each).collect();
         let body = order(number, number, 1, "paid").replace('}', &format!(r#","note":"{note}"}}"#));
         let request = generic(&format!("d{number}"), body);
         let status = server.post("partner", &request).status;

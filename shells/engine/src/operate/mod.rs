@@ -13,8 +13,8 @@ use serde_json::Value;
 pub use dead::{DeadId, DeadLetter, DeadSelection};
 pub(crate) use pause::Pauses;
 pub use retry::DeadSummary;
-pub(crate) use settle::confirm;
 pub(crate) use retry::take_back;
+pub(crate) use settle::confirm;
 pub use settle::{Settled, Settlement};
 pub use transfer::CopiedLine;
 

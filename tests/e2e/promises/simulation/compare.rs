@@ -57,7 +57,8 @@ impl World {
         let deliveries = self.ledger.deliveries.values().filter(|it| it.verdict != "queued");
         let deliveries = deliveries.map(|it| (Family::Delivery, it.event.tenant, it.verdict));
         let jobs = self.jobs.all.values().map(|job| (Family::Job, job.event.tenant, job.state));
-        let tallies = self.rig.read(|tx| Ok([tx.tallies(Family::Delivery)?, tx.tallies(Family::Job)?]));
+        let tallies =
+            self.rig.read(|tx| Ok([tx.tallies(Family::Delivery)?, tx.tallies(Family::Job)?]));
         let mut differences = BTreeMap::<_, i64>::new();
         for tally in tallies.iter().flatten() {
             *differences.entry((tally.family, &*tally.tenant, &*tally.name)).or_default() +=

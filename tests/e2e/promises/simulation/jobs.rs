@@ -54,8 +54,15 @@ impl Jobs {
     pub fn add(&mut self, delivery: i64, event: Event) {
         for (kind, is_mirror) in [("all", false), ("mirror", true)] {
             let (state, lease_end_ms) = ("pending", None);
-            let job =
-                Job { event, state, is_mirror, attempts: 0, claims: 0, lease_end_ms, not_before_ms: 0 };
+            let job = Job {
+                event,
+                state,
+                is_mirror,
+                attempts: 0,
+                claims: 0,
+                lease_end_ms,
+                not_before_ms: 0,
+            };
             self.all.insert((delivery, format!("{}_{kind}", event.source())), job);
         }
     }

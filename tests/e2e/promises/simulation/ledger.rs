@@ -100,7 +100,8 @@ impl Ledger {
             object.unreadable = true;
             return vec!["quarantined"];
         };
-        for (copy, verdict) in [(Some(delivery.copy), "duplicate_delivery"), (None, "duplicate_event")]
+        for (copy, verdict) in
+            [(Some(delivery.copy), "duplicate_delivery"), (None, "duplicate_event")]
         {
             if *self.keys.entry((event.tenant, event.id, copy)).or_insert(id) != id {
                 return vec![verdict];
