@@ -149,6 +149,8 @@ impl Server {
         let mut hangup = subscribe(SignalKind::hangup())?;
         let (mut terminate, mut interrupt) =
             (subscribe(SignalKind::terminate())?, subscribe(SignalKind::interrupt())?);
+        // A write past a limit on file sizes then fails, as on a full disk, and does not kill us.
+        let _file_too_large = subscribe(SignalKind::from_raw(libc::SIGXFSZ))?;
         announce();
         while self.runtime.block_on(async {
             tokio::select! {

@@ -92,8 +92,7 @@ impl Tx<'_> {
             }
             self.execute(&format!("LOCK TABLE {} IN EXCLUSIVE MODE", quote(name)), &[])?;
             let sql = format!("SELECT EXISTS (SELECT 1 FROM {})", quote(name));
-            // `check` leaves a note in a database that is otherwise empty.
-            if name != "notes" && self.query_one(&sql, &[])? {
+            if self.query_one(&sql, &[])? {
                 return Ok(Some(format!("its table {} holds rows", quote(name))));
             }
         }
@@ -106,7 +105,6 @@ impl Tx<'_> {
         source: &mut CopySource,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Vec<CopiedTable>> {
-        self.execute("DELETE FROM notes", &[])?;
         let mut copied = Vec::new();
         for table in &source.tables {
             let (sent, batches) = self.write_table(&mut source.file, table, progress)?;

@@ -31,11 +31,19 @@ impl fmt::Display for Location {
         match self {
             Self::Sqlite(path) => path.display().fmt(f),
             Self::Postgres(url) => {
-                let place = url.rsplit_once('@').or(url.split_once("://")).unwrap_or_default().1;
-                write!(f, "postgres://{}", place.split('?').next().unwrap_or_default())
+                write!(f, "postgres://{}", place_of(url).unwrap_or("..."))
             }
         }
     }
+}
+
+/// The host, port and database, unless an unescaped password could be mistaken for them.
+fn place_of(url: &str) -> Option<&str> {
+    let rest = url.split_once("://")?.1;
+    let (base, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let place = base.rsplit('@').next()?;
+    let port = place.split('/').next()?.rsplit_once(':').map_or("0", |(_, port)| port);
+    (!query.contains('@') && port.parse::<u16>().is_ok()).then_some(place)
 }
 
 /// A migrated database. Its methods block, so async code calls them from a thread of its own.
@@ -173,7 +181,7 @@ impl Store {
             let mut connection = self.take_connection()?;
             let result = self.run(connection.as_mut(), writes, work);
             let mut idle = self.idle.lock();
-            if result.as_ref().is_err_and(|failure| failure.connection_lost) {
+            if result.as_ref().is_err_and(|failure| failure.is_suspect) {
                 // The others went to the same server.
                 idle.clear();
             } else if idle.len() < IDLE_CONNECTIONS {
@@ -214,11 +222,11 @@ impl Store {
             tx.on_connection(|connection| connection.commit())?;
             Ok(value)
         })();
-        let may_retry = tx.may_retry;
-        result.map_err(|error| Failure {
-            error,
-            may_retry,
-            connection_lost: !connection.roll_back(),
+        let Tx { may_retry, has_failed, .. } = tx;
+        result.map_err(|error| {
+            // After a failover, a connection that works may yet lead to a read-only standby.
+            let is_suspect = !connection.roll_back() || (has_failed && !may_retry);
+            Failure { error, may_retry, is_suspect }
         })
     }
 }
@@ -226,5 +234,6 @@ impl Store {
 struct Failure<E> {
     error: E,
     may_retry: bool,
-    connection_lost: bool,
+    /// The connection must not be used again.
+    is_suspect: bool,
 }

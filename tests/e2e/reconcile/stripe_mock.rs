@@ -19,6 +19,7 @@ pub struct State {
     pub is_harsh: bool,
     /// Lists of events from this time on fail.
     pub fails_from_s: Option<i64>,
+    emitted: usize,
     requests: usize,
 }
 
@@ -68,16 +69,16 @@ impl Stripe {
         status: &str,
         created_s: i64,
     ) -> Request {
-        let events = &mut self.state().events;
-        let invoice =
-            json!({ "id": id, "object": "invoice", "status": status, "total": events.len() });
+        let State { events, emitted, .. } = &mut *self.state();
+        let invoice = json!({ "id": id, "object": "invoice", "status": status, "total": emitted });
         let mut event = json!({
-            "id": format!("evt_{}", events.len()), "object": "event", "type": topic,
+            "id": format!("evt_{emitted}"), "object": "event", "type": topic,
             "created": created_s, "livemode": false, "pending_webhooks": 1,
             "data": { "object": invoice },
         });
         account.into_iter().for_each(|account| event["account"] = account.into());
         events.push(event.clone());
+        *emitted += 1;
         stripe(event.to_string())
     }
 

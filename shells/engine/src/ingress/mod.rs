@@ -91,10 +91,9 @@ impl Engine {
 
     /// Commits a small write, to learn whether a delivery could be committed.
     pub fn probe(&self) -> Result<()> {
-        Ok(self.store.write(|tx| {
-            let now_ms = tx.now_ms()?;
-            tx.set_note("probed_ms", &now_ms.to_string())
-        })?)
+        // A row of its own, so that it does not wait for a node that froze while probing.
+        let name = format!("probe {}", fastrand::u64(..));
+        Ok(self.store.write(|tx| tx.set_note(&name, "").and_then(|()| tx.remove_note(&name)))?)
     }
 }
 

@@ -61,6 +61,8 @@ pub struct Tx<'a> {
     clock: Option<&'a AtomicI64>,
     /// A failure here was of a kind that running the transaction again may cure.
     pub(crate) may_retry: bool,
+    /// The database may have rolled back by itself, so nothing more is run.
+    pub(crate) has_failed: bool,
     #[cfg(feature = "faults")]
     pub(crate) faults: Option<&'a crate::faults::Faults>,
 }
@@ -71,6 +73,7 @@ impl<'a> Tx<'a> {
             connection,
             clock,
             may_retry: false,
+            has_failed: false,
             #[cfg(feature = "faults")]
             faults: None,
         }
@@ -179,9 +182,13 @@ impl<'a> Tx<'a> {
         &mut self,
         operation: impl FnOnce(&mut dyn Connection) -> Result<T>,
     ) -> Result<T> {
+        if self.has_failed {
+            return Err(Error::Failed("an earlier statement of the transaction failed".into()));
+        }
         #[cfg(feature = "faults")]
         let operation = crate::faults::around(self.faults, operation);
         let result = operation(self.connection);
+        self.has_failed = result.is_err();
         self.may_retry |= matches!(result, Err(Error::Transient(_)));
         result
     }

@@ -13,10 +13,12 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use super::{Connection, Insertion, Type, Value, Visit, postgres_tls};
 use crate::{Error, Result};
 
-/// A frozen node gives up its locks after ten seconds. Plans are made once for a connection, so
-/// they must not suit only the empty tables of that moment. A commit always waits for the disk.
+/// A frozen node gives up its locks after ten seconds, also in the middle of an answer. Plans are
+/// made once for a connection, so they must not suit only the empty tables of that moment. A commit
+/// always waits for the disk.
 const SESSION: &str = "
-    SET idle_in_transaction_session_timeout = '10s'; SET lock_timeout = '15s';
+    SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '10s';
+    SET lock_timeout = '15s';
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;
     SET client_min_messages = warning;
     SELECT set_config('synchronous_commit', 'on', false)
@@ -51,6 +53,11 @@ impl Connector {
         let unreachable = |error| Error::Failed(describe(&error));
         let mut client = self.config.connect(self.tls.clone()).map_err(unreachable)?;
         client.batch_execute(SESSION)?;
+        let encoding: String = client.query_one("SHOW server_encoding", &[])?.try_get(0)?;
+        if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
+            let next = "create one with ENCODING UTF8";
+            return Err(Error::Failed(format!("{encoding} cannot hold every id; {next}")));
+        }
         Ok(Postgres { client, statements: HashMap::new() })
     }
 }

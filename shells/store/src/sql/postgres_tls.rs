@@ -65,6 +65,9 @@ fn roots(file: Option<&str>) -> Result<RootCertStore> {
     };
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(certificates);
+    if let Some(file) = file.filter(|_| roots.is_empty()) {
+        return Err(Error::Failed(format!("sslrootcert {file} holds no certificate in PEM form")));
+    }
     Ok(roots)
 }
 
