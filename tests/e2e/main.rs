@@ -18,6 +18,8 @@ mod promises;
 mod receiving;
 mod reconcile;
 mod rejected;
+mod released;
+mod replay;
 mod retention;
 mod sdks;
 mod spec;

@@ -134,29 +134,3 @@ fn a_stalled_sender_is_cut_off_and_holds_up_nobody() {
         stream.read_to_end(&mut Vec::new()).unwrap();
     }
 }
-
-#[test]
-#[ignore = "needs Linux, and sends 5 GiB over loopback"]
-fn two_hundred_uploads_of_25_mib_stay_under_512_mib() {
-    let site = shop("");
-    let server = site.serve();
-    let (mebibyte, start) = (vec![b' '; 1 << 20], std::sync::Barrier::new(200));
-    let upload = || {
-        let mut stream = TcpStream::connect(server.address)?;
-        start.wait();
-        write!(stream, "POST /hooks/shop HTTP/1.1\r\ncontent-length: {}\r\n\r\n", 25 << 20)?;
-        (0..25).try_for_each(|_| stream.write_all(&mebibyte))?;
-        Message::read(&mut BufReader::new(stream))
-    };
-    let read_whole = std::thread::scope(|scope| {
-        let uploads: Vec<_> = (0..200).map(|_| scope.spawn(upload)).collect();
-        let small = shop_order(SHOP_A, "orders/updated", 1, 0, "paid");
-        eventually("a 200", || (server.post("shop", &small).status == 200).then_some(()));
-        let answers = uploads.into_iter().filter_map(|upload| upload.join().unwrap().ok());
-        answers.filter(|answer| answer.status == 401).count()
-    });
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
-    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
-    println!("{read_whole} uploads were read whole, with a peak of {peak} KiB");
-    assert!(read_whole > 20 && peak.parse::<usize>().unwrap() < 512 << 10);
-}

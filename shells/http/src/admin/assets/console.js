@@ -2,58 +2,81 @@
 
 const REFRESH_MS = 5000;
 
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ * @returns {HTMLElement[]}
+ */
+function all(selector, within = document) {
+  return [...within.querySelectorAll(selector)].filter((it) => it instanceof HTMLElement);
+}
+
+/** @returns {boolean} */
+function isSelecting() {
+  return Boolean(getSelection()?.toString());
+}
+
 // `/` goes to the search box. `j` and `k` walk the rows of the lists, and Enter opens one.
 addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input:not([type=checkbox]), select");
-  if (isTyping && event.key === "Escape") event.target.blur();
+  const { target, key } = event;
+  if (!(target instanceof HTMLElement)) return;
+  const isTyping = target.matches("input:not([type=checkbox]), select");
+  if (isTyping && key === "Escape") target.blur();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "/") {
+  const search = document.querySelector("#search");
+  if (key === "/" && search instanceof HTMLInputElement) {
     event.preventDefault();
-    document.querySelector("#search")?.select();
+    search.select();
   }
-  const step = { j: 1, k: -1 }[event.key];
+  const step = { j: 1, k: -1 }[key];
   if (step) {
-    const rows = [...document.querySelectorAll("tbody tr:has(a)")];
-    rows[rows.indexOf(document.activeElement.closest("tr")) + step]?.querySelector("a").focus();
+    const rows = all("tbody tr:has(a)");
+    rows[rows.findIndex((row) => row.contains(target)) + step]?.querySelector("a")?.focus();
   }
 });
 
 // A click anywhere in a row follows its main link, unless it selects text.
 addEventListener("click", ({ target }) => {
-  if (target.closest("a, button, input, label, summary") || getSelection().toString()) return;
-  target.closest("tr")?.querySelector("a.row")?.click();
+  if (!(target instanceof Element) || isSelecting()) return;
+  const row = target.closest("tr");
+  if (row && !target.closest("a, button, input, label, summary")) all("a.row", row)[0]?.click();
 });
 
 // Leaves the empty fields of a filter out of the address.
-addEventListener("formdata", ({ target, formData }) => {
-  if (target.method !== "get") return;
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (!(target instanceof HTMLFormElement) || target.method !== "get") return;
   for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
 }, true);
 
-// A live page is replaced with a fresh copy, and the focus stays where it was.
-async function refresh() {
-  const main = document.querySelector("main");
-  if (!document.hidden && !getSelection().toString()) {
+/**
+ * Replaces a live page with a fresh copy. The focus stays where it was.
+ * @param {HTMLElement} main
+ * @returns {Promise<void>}
+ */
+async function refresh(main) {
+  if (!document.hidden && !isSelecting()) {
     try {
       const answer = await fetch(location.href, { signal: AbortSignal.timeout(3 * REFRESH_MS) });
       if (answer.status === 401) return location.reload();
       if (!answer.ok) throw new Error(answer.statusText);
       const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
-      const focused = [...main.querySelectorAll("a, summary")].indexOf(document.activeElement);
+      const focused = all("a, summary", main).findIndex((it) => it === document.activeElement);
       fresh.querySelector("details")?.toggleAttribute("open", !!main.querySelector("details[open]"));
-      main.replaceChildren(...fresh.querySelector("main").childNodes);
-      main.querySelectorAll("a, summary")[focused]?.focus({ preventScroll: true });
+      main.replaceChildren(...all("main", fresh)[0].childNodes);
+      all("a, summary", main)[focused]?.focus({ preventScroll: true });
     } catch {
-      const live = main.querySelector(".live");
-      live.classList.add("lost");
-      live.textContent = `No answer since ${live.dataset.at}`;
+      for (const live of all(".live", main)) {
+        live.classList.add("lost");
+        live.textContent = `No answer since ${live.dataset.at}`;
+      }
     }
   }
-  setTimeout(refresh, REFRESH_MS);
+  setTimeout(refresh, REFRESH_MS, main);
 }
 
-if (document.querySelector(".live")) setTimeout(refresh, REFRESH_MS);
+for (const main of all("main:has(.live)")) setTimeout(refresh, REFRESH_MS, main);
 
 // On a phone, the current section may lie beyond the edge.
-const section = document.querySelector("aside [aria-current]");
-if (section) section.parentNode.scrollLeft = section.offsetLeft - (innerWidth - section.offsetWidth) / 2;
+for (const section of all("aside [aria-current]")) {
+  section.parentElement?.scrollTo(section.offsetLeft - (innerWidth - section.offsetWidth) / 2, 0);
+}
