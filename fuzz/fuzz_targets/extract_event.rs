@@ -27,7 +27,9 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         }
         // Half a surrogate pair is well-formed, but fits in no tree.
         (Ok(_), None) => assert!(text.to_lowercase().contains("\\ud")),
-        (Err(class), Some(_)) => assert!(class == Quarantine::TooDeep && text.matches(['[', '{']).count() > 100),
+        (Err(class), Some(_)) => {
+            assert!(class == Quarantine::TooDeep && text.matches(['[', '{']).count() > 100)
+        }
         (Err(_), None) => {}
     }
 });

@@ -11,7 +11,8 @@ use hookledger_engine::replay::replay_file;
 use hookledger_engine::{Error, Result};
 
 static CONFIG: LazyLock<Config> = LazyLock::new(|| {
-    let source = |it| format!("[sources.{it}]\nprovider = '{it}'\nsecrets = [{{ file = 'none' }}]\n");
+    let source =
+        |it| format!("[sources.{it}]\nprovider = '{it}'\nsecrets = [{{ file = 'none' }}]\n");
     let text = ["generic", "shopify", "stripe", "slack"].map(source).concat();
     Config::parse(&text, "fuzz.toml".as_ref()).unwrap()
 });

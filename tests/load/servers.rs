@@ -35,9 +35,11 @@ impl Server {
         let config = format!(
             "listen = '{address}'\ndatabase = '{database}'\nadmin.listen = '{admin}'\n\
              [sources.stripe]\nprovider = 'stripe'\nsecrets = [{{ file = 'secret' }}]\n\
+             api = {{ url = 'http://{app}', token = {{ file = 'api.key' }} }}\n\
              [routes.app]\nsource = 'stripe'\nurl = 'http://{app}/'\n{route}\n"
         );
         std::fs::write(folder.join("secret"), SECRET).unwrap();
+        std::fs::write(folder.join("api.key"), "sk_test_load").unwrap();
         std::fs::write(folder.join("hookledger.toml"), config).unwrap();
         Self::start(&mut hookledger(folder, "serve"), folder, (address, "/hooks/stripe"), admin)
     }

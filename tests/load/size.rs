@@ -10,23 +10,26 @@ use crate::traffic::{App, Connection, block_on, send};
 
 const SIZES: [u64; 2] = [100_000, 1_000_000];
 
-/// Each has the same job at either size, but for the two that go through everything.
-const COMMANDS: [&str; 7] = [
+/// Each has the same job at either size, but for the last three, which go through everything.
+const COMMANDS: [&str; 9] = [
     "status",
     "deliveries list",
     "objects list",
     "dead list",
     "replay --source stripe --limit 10000",
+    "reconcile --source stripe --since 2h --until 1h",
     "deliveries list --limit 0 --json",
-    "prune --config expired.toml",
+    "backup copy.db",
+    "prune --config copy.toml --execute --reason benchmark",
 ];
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 8] = [
     "/",
     "/deliveries",
-    "/deliveries?tenant=nobody",
-    "/deliveries?q=evt_1",
+    "/deliveries?tenant=acct_1",
+    "/deliveries?key=unused",
+    "/search?q=evt_1",
     "/deliveries/1",
-    "/objects",
+    "/objects?kind=unused",
     "/metrics",
 ];
 
@@ -34,8 +37,9 @@ pub fn growth() {
     let (large, app) = (folder(), App::start());
     let server = Server::hookledger(large.path(), "hookledger.db", &app, TUNED);
     let config = std::fs::read_to_string(large.path().join("hookledger.toml")).unwrap();
-    let expired = config + "[retention]\nbodies = '1s'\nkeys = '1s'\n";
-    std::fs::write(large.path().join("expired.toml"), expired).unwrap();
+    let expired = config.replace("hookledger.db", "copy.db");
+    let expired = expired + "[retention]\nbodies = '1s'\nkeys = '1s'\n";
+    std::fs::write(large.path().join("copy.toml"), expired).unwrap();
 
     let mut stored = 0;
     let [few, many] = SIZES.map(|size| {
@@ -43,7 +47,8 @@ pub fn growth() {
         send(&[server.target], |number| format!("acct_{}", number % 100), move |sent| sent >= more);
         app.reached(size as usize);
         let commands = COMMANDS.map(|command| time_command(large.path(), command));
-        [commands, PAGES.map(|page| time_page(&server, page))].concat()
+        std::fs::remove_file(large.path().join("copy.db")).unwrap();
+        [&commands[..], &PAGES.map(|page| time_page(&server, page))].concat()
     });
     println!("| ms | {} stored | {} stored |\n|---|--:|--:|", SIZES[0], SIZES[1]);
     for (index, name) in COMMANDS.iter().chain(&PAGES).enumerate() {

@@ -136,7 +136,8 @@ pub fn one_account(_: u64) -> String {
     "acct_1".into()
 }
 
-/// An app that answers 200 at once, except to `acct_hanging`, whom it never answers.
+/// An app that answers 200 at once, except to `acct_hanging`, whom it never answers. It also
+/// stands for a Stripe API that lists no events.
 pub struct App {
     pub address: SocketAddr,
     /// How many requests it has answered, and when the last came.
@@ -181,7 +182,11 @@ impl App {
 
 async fn answer(mut connection: Connection, answered: Arc<Mutex<(usize, Instant)>>) {
     while let Some(request) = connection.read().await {
-        if !String::from_utf8_lossy(request).contains("acct_hanging") {
+        if request.starts_with(b"GET /v1/events") {
+            let list = r#"{"has_more":false,"data":[]}"#;
+            let answer = format!("HTTP/1.1 200 OK\r\ncontent-length: {}\r\n\r\n{list}", list.len());
+            drop(connection.0.write_all(answer.as_bytes()).await);
+        } else if !str::from_utf8(request).unwrap().contains("acct_hanging") {
             {
                 let mut answered = answered.lock().unwrap();
                 *answered = (answered.0 + 1, Instant::now());

@@ -71,6 +71,15 @@ fn any_flipped_bit_or_lost_end_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_ledger_that_the_first_release_saved_is_restored() {
+    let mut ledger = Small::new();
+    assert_eq!(ledger.restore(include_bytes!("saved-format-1.bin")), Ok(()));
+    assert_eq!(saved(&ledger), saved(&full()));
+    assert_eq!(ledger.record(&entry(1, 9, 9, 9)), Ok(DuplicateDelivery));
+    assert_eq!(ledger.record(&entry(9, 9, 0, 4)), Ok(StaleVersion));
+}
+
+#[test]
 fn a_full_ledger_needs_exactly_its_saved_bytes() {
     assert_eq!(full().save(&mut [0; Small::SAVED_BYTES]), Ok(Small::SAVED_BYTES));
     assert_eq!(full().save(&mut [0; Small::SAVED_BYTES - 1]), Err(LedgerError::ShortBuffer));

@@ -140,6 +140,12 @@ impl Tx<'_> {
         Ok(self.query(&sql, &params)?.pop())
     }
 
+    /// Every row of `table` that meets `conditions`. Asking for no order leaves any index open.
+    pub(crate) fn all<R: Record>(&mut self, table: &str, conditions: Conditions) -> Result<Vec<R>> {
+        let params: Vec<_> = conditions.params.iter().map(|param| param as _).collect();
+        self.select(&format!("{table} WHERE {}", conditions.clause()), &params)
+    }
+
     /// The rows of `table` that meet `conditions`, in the filter's order and up to its limit.
     pub(crate) fn list<R: Record>(
         &mut self,

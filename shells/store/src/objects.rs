@@ -39,7 +39,17 @@ record! {
     }
 }
 
+/// [`Object::changed_ms`], spelled as the index `objects_by_change` has it.
+const CHANGED_MS: &str =
+    "(CASE WHEN version_time IS NULL THEN updated_ms ELSE version / 1000000 END)";
+
 impl Object {
+    /// When it last changed: by its version if that is a time, or else by our clock.
+    pub fn changed_ms(&self) -> i64 {
+        let instant = self.version.filter(|_| self.version_time.is_some());
+        instant.map_or(self.updated_ms, |ns| ns / 1_000_000)
+    }
+
     /// Whether `order_state` has a row for this object. The tenant is part of the test because
     /// that table has no column for it.
     fn is_in_order_state(&self) -> bool {
@@ -82,6 +92,11 @@ impl Tx<'_> {
             .text("kind = ?", filter.kind.as_deref())
             .literal(filter.unsettled.then_some("unsettled = 1"));
         self.list("objects", conditions, filter)
+    }
+
+    /// The objects whose last change lies in the filter's period, in no order.
+    pub fn objects_changed(&mut self, filter: &Filter) -> Result<Vec<Object>> {
+        self.all("objects", Conditions::default().scope(filter).period(CHANGED_MS, filter))
     }
 
     pub fn objects_by_id(&mut self, ids: &[i64]) -> Result<Vec<Object>> {

@@ -7,8 +7,7 @@ use hookledger_engine::ingress::Admission;
 
 use super::{column, shop};
 use crate::support::{
-    InProcess, Message, Request, SECRET, SHOP_A, SHOP_B, Site, eventually, hmac, shop_event,
-    shop_order, stripe,
+    InProcess, Message, Request, SECRET, SHOP_A, SHOP_B, Site, hmac, shop_event, shop_order, stripe,
 };
 
 fn stripe_at(time: u64) -> Request {

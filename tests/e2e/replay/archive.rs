@@ -4,8 +4,7 @@ use super::*;
 use crate::promises::books::{Session, assert_balanced};
 
 const EXECUTE: &str = "--execute --reason test";
-const CARTS: &str =
-    "[[sources.shop.objects]]\ntopics = ['carts/update']\nkind = 'cart'\nid = '/id'\n\
+const CARTS: &str = "[[sources.shop.objects]]\ntopics = ['carts/update']\nkind = 'cart'\nid = '/id'\n\
      time = '/updated_at'\n";
 
 fn header(app: &App, name: &str) -> Vec<String> {

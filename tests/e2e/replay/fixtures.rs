@@ -126,8 +126,7 @@ fn fixtures_of_another_api_version_are_flagged() {
     assert_eq!(replay(&site, "day.jsonl", 0)["outdated"], json!([]));
     server.deliver("shop", &order("f", 6, 1, "paid").with("x-shopify-api-version", "2026-10"));
     site.processed();
-    let outdated =
-        json!([{ "source": "shop", "api_version": "2026-07", "current": "2026-10", "fixtures": 6 }]);
+    let outdated = json!([{ "source": "shop", "api_version": "2026-07", "current": "2026-10", "fixtures": 6 }]);
     assert_eq!(replay(&site, "day.jsonl", 0)["outdated"], outdated);
 }
 

@@ -10,7 +10,7 @@ use super::history::History;
 use super::recovery::Journal;
 use super::shopify::{ORDER_HORIZON_MS, SEARCH_LAG_MS, identify};
 use super::stripe::{self, EVENT_HORIZON_MS};
-use super::survey::{Halt, Survey, changed_ms};
+use super::survey::{Halt, Survey};
 use super::{Access, ApiError, Check, Difference, Providers, Recovery, Subject};
 use crate::config::{Config, Source};
 use crate::operate::Operator;
@@ -86,17 +86,19 @@ impl Engine {
     /// By tenant, the objects that the ledger says changed in the window, and the unsettled ones.
     fn known_objects(&self, recovery: &Recovery) -> Result<HashMap<String, Vec<Object>>> {
         let (source, tenant) = (Some(recovery.source.clone()), recovery.tenant.clone());
-        let (window, mut known) = (recovery.since.0..recovery.until.0, HashMap::<_, Vec<_>>::new());
-        let keep = |objects: Vec<Object>| {
-            let wanted =
-                |it: &Object| it.unsettled || !it.deleted && window.contains(&changed_ms(it));
-            for object in objects.into_iter().filter(wanted) {
-                known.entry(object.tenant.clone()).or_default().push(object);
-            }
-            Ok::<_, Error>(())
-        };
-        let filter = Filter { source, tenant, ..Filter::default() };
-        self.pages(&filter, 1000, |tx, page| Ok(tx.objects(page)?), |it| it.id, keep)?;
+        let scope = Filter { source, tenant, ..Filter::default() };
+        let (since_ms, until_ms) = (Some(recovery.since.0), Some(recovery.until.0));
+        let mut objects = self.store.read(|tx| {
+            let mut found = tx.objects_changed(&Filter { since_ms, until_ms, ..scope.clone() })?;
+            found.retain(|object| !object.deleted && !object.unsettled);
+            found.extend(tx.objects(&Filter { unsettled: true, ..scope.clone() })?);
+            Ok::<_, Error>(found)
+        })?;
+        objects.sort_by_key(|object| -object.id);
+        let mut known = HashMap::<_, Vec<_>>::new();
+        for object in objects {
+            known.entry(object.tenant.clone()).or_default().push(object);
+        }
         Ok(known)
     }
 }
@@ -251,7 +253,7 @@ impl Run<'_> {
             return Ok(None);
         }
         let is_left =
-            |it: &&Object| from_ms == start_ms || it.unsettled || changed_ms(it) >= from_ms;
+            |it: &&Object| from_ms == start_ms || it.unsettled || it.changed_ms() >= from_ms;
         let known: Vec<_> = known.iter().filter(is_left).cloned().collect();
         let before = self.journal.recovery.checks.len() as f64;
         let subjects = if self.source.provider == "shopify" { Subject::ALL.len() } else { 1 };

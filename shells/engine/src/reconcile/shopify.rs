@@ -6,9 +6,7 @@ use hookledger_store::Object;
 use serde_json::{Value, json};
 
 use super::fetched::Fetched;
-use super::survey::{
-    Halt, Report, Survey, Via, absent, advance, changed_ms, unfetchable, unreadable,
-};
+use super::survey::{Halt, Report, Survey, Via, absent, advance, unfetchable, unreadable};
 use super::{Access, Answer, ApiError, Providers, SHOPIFY_API_VERSION, Shop, Subject};
 use crate::digest;
 use crate::ledger::{MAPPED_AS, RECONCILED};
@@ -117,7 +115,7 @@ impl Survey<'_> {
         self.check_mapping(subject)?;
         let kind = self.kind_of(subject);
         let mut known: Vec<_> = known.iter().filter(|it| Some(&*it.kind) == kind).collect();
-        known.sort_by_key(|object| changed_ms(object));
+        known.sort_by_key(|object| object.changed_ms());
         let (mut rest, mut listed) = (&known[..], HashSet::new());
         loop {
             let search = subject.search(from_ms, until_ms);
@@ -147,7 +145,7 @@ impl Survey<'_> {
                 }
             };
             // What the search has passed over may be hidden by its lag, or have changed since.
-            let is_passed = |it: &&Object| reached_ms.is_none_or(|ms| changed_ms(it) < ms);
+            let is_passed = |it: &&Object| reached_ms.is_none_or(|ms| it.changed_ms() < ms);
             let passed;
             (passed, rest) = rest.split_at(rest.partition_point(is_passed));
             let unlisted = passed.iter().filter(|object| !listed.contains(&object.key));

@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 use super::ApiError;
 use super::fetched::Fetched;
 use super::survey::{
-    Fate, Halt, Report, Survey, Via, absent, advance, changed_ms, objects_by_key, unfetchable,
-    unreadable,
+    Fate, Halt, Report, Survey, Via, absent, advance, objects_by_key, unfetchable, unreadable,
 };
 use crate::ledger::{MAPPED_AS, Named, RECONCILED};
 use crate::time::now_ms;
@@ -264,7 +263,7 @@ impl Survey<'_> {
         for Tracked { ours, theirs, rank, tenant, queried_ms } in objects {
             let state = ours.as_ref().map(|object| object.state).unwrap_or_default();
             // The window's events cannot speak for a later state.
-            let is_later = |it: &Object| is_vouched(it) || changed_ms(it) >= unlisted_ms;
+            let is_later = |it: &Object| is_vouched(it) || it.changed_ms() >= unlisted_ms;
             let standing = match Standing::of_events(&state, rank) {
                 Standing::Ahead if state.is_unsettled() => Standing::Unsettled,
                 Standing::Ahead if ours.as_ref().is_some_and(is_later) => Standing::InStep,
@@ -299,7 +298,7 @@ impl Survey<'_> {
             "object": "event",
             "type": RECONCILED,
             // Our clock may trail Stripe's, and what was fetched is no older than what we have.
-            "created": began_ms.max(changed_ms(ours)) / 1000,
+            "created": began_ms.max(ours.changed_ms()) / 1000,
             "account": self.access.account(),
             "livemode": theirs["livemode"].as_bool().or(self.source.livemode),
             "data": { "object": theirs },

@@ -178,12 +178,6 @@ pub(super) fn objects_by_key(tx: &mut Tx<'_>, keys: &[Digest]) -> Result<HashMap
     Ok(tx.objects_by_key(keys)?.into_iter().map(|object| (object.key, object)).collect())
 }
 
-/// When an object last changed: by its version if that is a time, or else by our clock.
-pub(super) fn changed_ms(object: &Object) -> i64 {
-    let instant = object.version.filter(|_| object.version_time.is_some());
-    instant.map_or(object.updated_ms, |ns| ns / 1_000_000)
-}
-
 /// A cursor that does not advance would page for ever.
 pub(super) fn advance(after: &mut Option<String>, next: Option<String>) -> Result<bool, ApiError> {
     if next.is_some() && next == *after {

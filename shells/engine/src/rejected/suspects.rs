@@ -180,7 +180,8 @@ impl<'a> Inquiry<'a> {
 
     fn changed_body(&self) -> Option<Finding> {
         let text = str::from_utf8(self.body).ok()?;
-        let edits: [(_, fn(&str) -> String); 6] = [
+        type Edit = fn(&str) -> String;
+        let edits: [(_, Edit); 6] = [
             ("was given a final newline", |it| it.strip_suffix('\n').unwrap_or(it).into()),
             ("was given a final newline", |it| it.trim_end_matches(['\r', '\n']).into()),
             ("lost its final newline", |it| format!("{it}\n")),

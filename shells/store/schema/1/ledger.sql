@@ -84,6 +84,8 @@ CREATE TABLE objects (
     updated_ms BIGINT NOT NULL
 );
 CREATE INDEX objects_unsettled ON objects (id) WHERE unsettled = 1;
+CREATE INDEX objects_by_change ON objects
+    ((CASE WHEN version_time IS NULL THEN updated_ms ELSE version / 1000000 END));
 -- postgres: CREATE SEQUENCE objects_ids;
 
 CREATE VIEW object_state AS
