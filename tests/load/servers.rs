@@ -28,6 +28,13 @@ pub fn hookledger(folder: &Path, arguments: &str) -> Command {
     command
 }
 
+/// How many deliveries wait for a verdict.
+pub fn queued(folder: &Path) -> u64 {
+    let printed = hookledger(folder, "status --json").output().unwrap().stdout;
+    let status: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+    status["deliveries"]["queued"].as_u64().unwrap()
+}
+
 impl Server {
     /// Everything has its default but `route`, which is added to the one route's settings.
     pub fn hookledger(folder: &Path, database: &str, app: &App, route: &str) -> Self {

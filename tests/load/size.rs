@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::burst::{measure, table};
 use crate::quantile;
-use crate::servers::{Server, TUNED, folder, hookledger};
+use crate::servers::{Server, TUNED, folder, hookledger, queued};
 use crate::traffic::{App, Connection, block_on, send};
 
 const SIZES: [u64; 2] = [100_000, 1_000_000];
@@ -45,7 +45,11 @@ pub fn growth() {
     let [few, many] = SIZES.map(|size| {
         let more = size - std::mem::replace(&mut stored, size);
         send(&[server.target], |number| format!("acct_{}", number % 100), move |sent| sent >= more);
+        let began = Instant::now();
+        let queued = queued(large.path());
+        println!("With {queued} queued, `status` takes {} ms.", began.elapsed().as_millis());
         app.reached(size as usize);
+        println!("Peak memory until all {size} are forwarded: {:.0} MiB.\n", server.peak_mib());
         let commands = COMMANDS.map(|command| time_command(large.path(), command));
         std::fs::remove_file(large.path().join("copy.db")).unwrap();
         [&commands[..], &PAGES.map(|page| time_page(&server, page))].concat()
@@ -54,7 +58,7 @@ pub fn growth() {
     for (index, name) in COMMANDS.iter().chain(&PAGES).enumerate() {
         println!("| `{name}` | {:.0} | {:.0} |", few[index], many[index]);
     }
-    println!("\nPeak memory while taking them all at full speed: {:.0} MiB.\n", server.peak_mib());
+    println!("\nPeak memory after those pages: {:.0} MiB.\n", server.peak_mib());
     drop(server);
 
     let burst = |folder: &Path| {

@@ -7,7 +7,7 @@ use hookledger_core::{Key, Scheme, sign};
 use tokio::task::JoinSet;
 
 use crate::quantile;
-use crate::servers::{Server, TUNED, folder, hookledger};
+use crate::servers::{Server, TUNED, folder, hookledger, queued};
 use crate::traffic::{App, Connection, SECRET, block_on, event, request, send};
 
 pub fn idle_latency() {
@@ -29,14 +29,9 @@ pub fn fairness() {
     );
     println!("Peak memory with that backlog: {:.0} MiB.", server.peak_mib());
     drop(server);
-    for (tenants, account) in [
-        (10, (|n| format!("acct_{}", n % 10)) as fn(u64) -> String),
-        (10_000, |n| format!("acct_{}", n % 10_000)),
-    ] {
-        println!(
-            "A backlog spread over {tenants} tenants is forwarded at {:.0} a second.",
-            backlog_rate(account)
-        );
+    for (tenants, jobs) in [(10, 10_000), (1000, 10), (10_000, 10)] {
+        let rate = backlog_rate(tenants, tenants * jobs);
+        println!("{tenants} tenants with {jobs} jobs each are forwarded at {rate:.0} a second.");
     }
 }
 
@@ -84,28 +79,22 @@ fn one_at_a_time(server: &Server, app: &App, count: usize) -> Vec<f64> {
     })
 }
 
-fn backlog_rate(account: fn(u64) -> String) -> f64 {
-    const JOBS: usize = 30_000;
+fn backlog_rate(tenants: u64, jobs: u64) -> f64 {
     let (folder, app) = (folder(), App::start());
     let server = Server::hookledger(folder.path(), "hookledger.db", &app, TUNED);
     let run = |arguments| {
         assert!(hookledger(folder.path(), arguments).output().unwrap().status.success())
     };
     run("pause --route app");
-    send(&[server.target], account, |sent| sent >= JOBS as u64);
+    send(&[server.target], move |n| format!("acct_{}", n % tenants), move |sent| sent >= jobs);
     wait_until_processed(folder.path());
     let began = Instant::now();
     run("resume");
-    JOBS as f64 / (app.reached(JOBS) - began).as_secs_f64()
+    jobs as f64 / (app.reached(jobs as usize) - began).as_secs_f64()
 }
 
-pub fn wait_until_processed(folder: &std::path::Path) {
-    let status = || {
-        serde_json::from_slice::<serde_json::Value>(
-            &hookledger(folder, "status --json").output().unwrap().stdout,
-        )
-    };
-    while status().unwrap()["deliveries"]["queued"] != 0 {
+fn wait_until_processed(folder: &std::path::Path) {
+    while queued(folder) > 0 {
         std::thread::sleep(Duration::from_millis(500));
     }
 }

@@ -104,7 +104,7 @@ impl Connection {
 /// that each acknowledgement took. `account` names the tenant of each.
 pub fn send(
     targets: &[(SocketAddr, &'static str)],
-    account: fn(u64) -> String,
+    account: impl Fn(u64) -> String + Copy + Send + 'static,
     is_done: impl Fn(u64) -> bool + Copy + Send + 'static,
 ) -> Vec<f64> {
     let sent = Arc::new(AtomicU64::new(0));

@@ -1,9 +1,14 @@
 //! Accepted deliveries: their bytes, and the queue of those that await a verdict.
 
+use std::collections::BTreeMap;
+
 use bytes::Bytes;
 
 use crate::sql::List;
 use crate::{Arrival, Result, Tx};
+
+/// SQLite holds in memory all the rows that it groups, so a long queue is grouped in parts.
+const GROUPED_ROWS: i64 = 2048;
 
 record! {
     /// The bytes of a delivery.
@@ -84,12 +89,27 @@ impl Tx<'_> {
         Ok(payloads)
     }
 
+    /// Reads the whole queue.
     pub fn backlog(&mut self) -> Result<Vec<Backlog>> {
-        self.query(
-            "SELECT source, tenant, key_name, key_is_tenants, held_by,
-                    COUNT(*), MIN(received_ms), MAX(received_ms)
-             FROM queue GROUP BY source, tenant, key_name, key_is_tenants, held_by",
-            &[],
-        )
+        let sql = "SELECT MAX(id), source, tenant, key_name, key_is_tenants, held_by,
+                          COUNT(*), MIN(received_ms), MAX(received_ms)
+                   FROM (SELECT * FROM queue WHERE id > ?1 ORDER BY id LIMIT ?2) AS part
+                   GROUP BY source, tenant, key_name, key_is_tenants, held_by";
+        let (mut totals, mut after) = (BTreeMap::<_, Backlog>::new(), 0);
+        loop {
+            let mut rows = 0;
+            for (last, it) in self.query::<(i64, Backlog)>(sql, &[&after, &GROUPED_ROWS])? {
+                (after, rows) = (after.max(last), rows + it.count);
+                let Backlog { source, tenant, key_name, key_is_tenants, held_by, .. } = it.clone();
+                let total = totals.entry((source, tenant, key_name, key_is_tenants, held_by));
+                let total = total.or_insert(Backlog { count: 0, ..it });
+                total.count += it.count;
+                total.oldest_ms = total.oldest_ms.min(it.oldest_ms);
+                total.newest_ms = total.newest_ms.max(it.newest_ms);
+            }
+            if rows < GROUPED_ROWS {
+                return Ok(totals.into_values().collect());
+            }
+        }
     }
 }
