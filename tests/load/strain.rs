@@ -29,9 +29,9 @@ pub fn fairness() {
     );
     println!("Peak memory with that backlog: {:.0} MiB.", server.peak_mib());
     drop(server);
-    for (tenants, jobs) in [(10, 10_000), (1000, 10), (10_000, 10)] {
-        let rate = backlog_rate(tenants, tenants * jobs);
-        println!("{tenants} tenants with {jobs} jobs each are forwarded at {rate:.0} a second.");
+    for (tenants, jobs) in [(100, 1000), (1000, 10), (10_000, 10)] {
+        let (rate, mib) = drain_backlog(tenants, tenants * jobs);
+        println!("{tenants} tenants with {jobs} jobs each: {rate:.0} a second, in {mib:.0} MiB.");
     }
 }
 
@@ -79,7 +79,8 @@ fn one_at_a_time(server: &Server, app: &App, count: usize) -> Vec<f64> {
     })
 }
 
-fn backlog_rate(tenants: u64, jobs: u64) -> f64 {
+/// How many jobs are forwarded in a second, and the peak memory.
+fn drain_backlog(tenants: u64, jobs: u64) -> (f64, f64) {
     let (folder, app) = (folder(), App::start());
     let server = Server::hookledger(folder.path(), "hookledger.db", &app, TUNED);
     let run = |arguments| {
@@ -90,7 +91,7 @@ fn backlog_rate(tenants: u64, jobs: u64) -> f64 {
     wait_until_processed(folder.path());
     let began = Instant::now();
     run("resume");
-    jobs as f64 / (app.reached(jobs as usize) - began).as_secs_f64()
+    (jobs as f64 / (app.reached(jobs as usize) - began).as_secs_f64(), server.peak_mib())
 }
 
 fn wait_until_processed(folder: &std::path::Path) {

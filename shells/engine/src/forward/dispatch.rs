@@ -14,6 +14,8 @@ use crate::{Engine, Result};
 
 /// The most lanes that one turn looks at.
 const LANES_A_TURN: u32 = 64;
+/// The most jobs that one turn claims. Ingress waits for the turn, and each job takes a connection.
+const JOBS_A_TURN: u32 = 256;
 
 /// What this node can still take on.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +58,7 @@ impl Engine {
             }
         }
         let config = self.config();
+        let room = Room { requests: room.requests.min(JOBS_A_TURN), ..room };
         let Turn { claimed, payloads, objects, idle_ms } =
             self.store.write(|tx| turn(tx, &config, finished, room, seed))?;
         let payloads: HashMap<_, _> =
