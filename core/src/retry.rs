@@ -21,7 +21,7 @@ pub struct RetryPolicy {
 
 impl RetryPolicy {
     /// The longest `Retry-After` that is honoured, so that a slip cannot park a job for years.
-    pub const MAX_RETRY_AFTER_MS: i64 = 24 * 3_600_000;
+    pub(crate) const MAX_RETRY_AFTER_MS: i64 = 24 * 3_600_000;
 
     /// The wait after `failures` failed attempts. `random` spreads it by a fifth either way,
     /// and it is never shorter than the app's own `retry_after_ms`.

@@ -36,7 +36,7 @@ impl<'a> Deserialize<'a> for Time {
 }
 
 /// Reads a duration such as `30s`, `2h` or `90d`, in milliseconds.
-pub fn parse_duration_ms(text: &str) -> Result<i64, String> {
+pub(crate) fn parse_duration_ms(text: &str) -> Result<i64, String> {
     let span = text.trim().to_lowercase().parse::<Span>().ok();
     let total = span
         .and_then(|span| span.total((Unit::Millisecond, SpanRelativeTo::days_are_24_hours())).ok());
@@ -49,7 +49,7 @@ pub fn parse_duration_ms(text: &str) -> Result<i64, String> {
 }
 
 /// Reads an RFC 3339 time, a date, or an age before `now_ms`, in epoch milliseconds.
-pub fn parse_moment_ms(text: &str, now_ms: i64) -> Result<i64, String> {
+pub(crate) fn parse_moment_ms(text: &str, now_ms: i64) -> Result<i64, String> {
     let age = || parse_duration_ms(text).ok().map(|age_ms| now_ms.saturating_sub(age_ms));
     parse_timestamp(text).map(Timestamp::as_millisecond).or_else(age).ok_or_else(|| {
         let forms = "2027-01-05T09:30:00Z, a date like 2027-01-05, or an age like 2h";
@@ -79,7 +79,7 @@ pub(crate) fn parse_instant_ns(text: &str) -> Option<i64> {
 }
 
 /// Epoch nanoseconds as RFC 3339 in UTC, with no more digits than they need.
-pub fn format_instant(ns: i64) -> String {
+pub(crate) fn format_instant(ns: i64) -> String {
     Timestamp::from_nanosecond(ns.into()).unwrap_or(Timestamp::MAX).to_string()
 }
 

@@ -11,7 +11,7 @@ use super::{Secret, SecretRef, Source, secret};
 use crate::{Error, Result};
 
 /// The most keys that one delivery is tried against: its tenant's and its source's together.
-pub const MAX_KEYS: usize = 8;
+pub(crate) const MAX_KEYS: usize = 8;
 
 /// One entry of `secrets`.
 #[derive(Clone, Deserialize)]
@@ -109,7 +109,7 @@ impl Source {
     }
 
     /// Uses `secret` for every tenant, in place of the configured ones.
-    pub fn use_secret(&mut self, name: &str, secret: &Secret) -> Result<()> {
+    pub(crate) fn use_secret(&mut self, name: &str, secret: &Secret) -> Result<()> {
         let mut rings = Rings::default();
         rings.shared.push(self.key_of(secret).map_err(Error::Config)?, name, false);
         self.rings = rings.into();

@@ -21,7 +21,8 @@ use toml::Spanned;
 
 pub use alerts::Alerts;
 pub(crate) use alerts::Thresholds;
-pub use keys::{MAX_KEYS, NamedKey, Ring};
+use keys::MAX_KEYS;
+pub use keys::{NamedKey, Ring};
 pub use route::{Deliver, Route};
 pub use secret::{Secret, SecretRef};
 pub use source::{Api, Source, Tenant};
@@ -228,7 +229,7 @@ impl Config {
     }
 
     /// The routes that take a topic of a source.
-    pub fn routes_for(&self, source: &str, topic: &str) -> impl Iterator<Item = &Route> {
+    pub(crate) fn routes_for(&self, source: &str, topic: &str) -> impl Iterator<Item = &Route> {
         self.routes.values().filter(move |route| route.source == source && route.takes(topic))
     }
 

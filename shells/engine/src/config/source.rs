@@ -110,7 +110,7 @@ impl Source {
     }
 
     /// Whether the provider's API can be asked about at least one tenant.
-    pub fn has_api(&self) -> bool {
+    pub(crate) fn has_api(&self) -> bool {
         let mut apis = self.tenants.values().flat_map(|tenant| &tenant.api).chain(&self.api);
         matches!(self.provider, "shopify" | "stripe") && apis.any(|api| api.token.is_some())
     }

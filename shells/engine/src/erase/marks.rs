@@ -35,7 +35,7 @@ impl Engine {
     }
 }
 
-pub fn is_tenant_erased(tx: &mut Tx<'_>, source: &str, tenant: &str) -> Result<bool> {
+pub(crate) fn is_tenant_erased(tx: &mut Tx<'_>, source: &str, tenant: &str) -> Result<bool> {
     Ok(tx.is_any_erased(&[tenant_mark(source, tenant)])?)
 }
 

@@ -9,7 +9,8 @@ mod run;
 mod search;
 mod subject;
 
-pub use marks::{is_erased, is_tenant_erased};
+pub use marks::is_erased;
+pub(crate) use marks::is_tenant_erased;
 pub use receipt::{Erased, Receipt};
 pub use requests::OpenRequest;
 pub(crate) use requests::{note_requests, open_requests};

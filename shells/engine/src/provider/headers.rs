@@ -34,7 +34,7 @@ impl StoredHeaders {
         self.iter().map(|(name, value)| (name.to_owned(), as_text(value)))
     }
 
-    pub fn to_map(&self) -> HeaderMap {
+    pub(crate) fn to_map(&self) -> HeaderMap {
         let typed =
             |(name, value): (&str, &[u8])| Some((name.parse().ok()?, value.try_into().ok()?));
         self.iter().filter_map(typed).collect::<Vec<(http::HeaderName, _)>>().into_iter().collect()

@@ -19,10 +19,10 @@ pub(crate) use scheme::{HeaderScheme, SchemeForm};
 use crate::digest;
 
 /// Topics under this prefix are hookledger's own.
-pub const RESERVED_PREFIX: &str = "hookledger/";
+pub(crate) const RESERVED_PREFIX: &str = "hookledger/";
 
 /// The tenant where a provider names none.
-pub const DEFAULT_TENANT: &str = "default";
+pub(crate) const DEFAULT_TENANT: &str = "default";
 
 /// Tenants, topics and kinds are indexed, so longer ones are cut and given a digest.
 const MAX_LABEL_BYTES: usize = 255;

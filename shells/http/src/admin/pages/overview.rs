@@ -164,6 +164,7 @@ fn consistency(visit: &Visit, health: &Health, all: &Layers) -> Result<Markup, P
 fn tenants(tenants: &[&TenantHealth]) -> Markup {
     let columns = [
         ("Tenant", "name"),
+        ("Source", "name quiet"),
         ("State", "prose"),
         ("Accepted", "number"),
         ("Waiting", "number"),
@@ -181,7 +182,8 @@ fn tenants(tenants: &[&TenantHealth]) -> Markup {
             @for (route, it) in failing { small { (route) ": " (or_none(it.last_error.as_ref())) } }
         };
         cells![
-            html! { (row_link(&list, name(tenant))) " " span.quiet { (source) } },
+            row_link(&list, name(tenant)),
+            source,
             state,
             count(it.accepted),
             trouble(it.queued + it.pending, "info"),
