@@ -75,6 +75,11 @@ impl Change {
         self.rank
     }
 
+    /// Whether the event is a delete, lasting or not.
+    pub const fn deletes(&self) -> bool {
+        self.deletes
+    }
+
     /// What two events of equal rank can disagree on. A delete differs from every snapshot.
     const fn says(&self) -> (u64, bool) {
         (self.content, self.deletes)

@@ -1,3 +1,7 @@
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
 use crate::flags::{LIST_LIMIT, open};
 use crate::output::{List, note_limit};
 use crate::{DONE, Outcome};
@@ -14,9 +18,24 @@ impl Audit {
         let filter = self.filter(&engine, LIST_LIMIT)?;
         let mut list =
             List::new(self.json, &["id", "at", "actor", "action", "subject", "reason", "detail"]);
-        let shown = engine.list_audit(&filter, |line| list.add(line))?;
+        let shown = engine.list_audit(&filter, |line| {
+            let mut line = json!(line);
+            if let Some(changes) = changes(&line["detail"]).filter(|_| !self.json) {
+                line["detail"] = changes.into();
+            }
+            list.add(line)
+        })?;
         list.end("Nothing has been audited in this period.")?;
         note_limit(shown, filter.limit);
         DONE
     }
+}
+
+/// The settings in which an old and a new rule differ. Both in full would not fit a table.
+fn changes(detail: &Value) -> Option<String> {
+    let (old, new) = (detail["old"].as_object()?, detail["new"].as_object()?);
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let changed = names.into_iter().filter(|name| old.get(*name) != new.get(*name));
+    let describe = |name| format!("{name}: {} -> {}", detail["old"][name], detail["new"][name]);
+    Some(changed.map(describe).collect::<Vec<_>>().join("; "))
 }

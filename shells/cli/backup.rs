@@ -1,11 +1,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hookledger_engine::config::Config;
-use hookledger_engine::{Engine, Location};
 use serde_json::json;
 
-use crate::flags::operator;
+use crate::flags::{open_existing, operator};
 use crate::output::{progress, say, say_json};
 use crate::{DONE, Outcome};
 
@@ -24,16 +22,7 @@ command! {
 
 impl Backup {
     pub fn run(self) -> Outcome {
-        let config = Config::load(&self.config)?;
-        // Opening would create one, and the backup of that would look like a success.
-        if let Location::Sqlite(path) = config.database()? {
-            anyhow::ensure!(
-                path.exists(),
-                "there is no database at {}; check --config",
-                path.display()
-            );
-        }
-        let (engine, operator) = (Engine::open(config)?, operator(self.reason.as_deref())?);
+        let (engine, operator) = (open_existing(&self.config)?, operator(self.reason.as_deref())?);
         let bar = progress(None)?.with_style(indicatif::ProgressStyle::default_spinner());
         bar.set_message("copying");
         bar.enable_steady_tick(Duration::from_millis(100));

@@ -1,5 +1,5 @@
 use anyhow::{Context, ensure};
-use hookledger_engine::erase::{Receipt, Target};
+use hookledger_engine::erase::{Erased, Receipt, Target};
 use hookledger_engine::operate::Operator;
 use hookledger_engine::{Engine, Filter};
 use serde_json::json;
@@ -109,6 +109,12 @@ impl Erase {
             bar.finish_and_clear();
             let receipt = receipt?;
             self.print(&receipt)?;
+            let Erased { bodies, rejected, responses, objects, .. } = receipt.erased;
+            if bodies + rejected + responses + objects == 0 {
+                eprintln!(
+                    "warning: nothing stored matches; check the tenant's and customer's spelling"
+                );
+            }
             is_unfinished |= operator.is_some() && receipt.finished_at.is_none();
             met.extend(receipt.erased.requests);
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use tempfile::NamedTempFile;
 
-use crate::flags::{open, operator};
+use crate::flags::{open_existing, operator};
 use crate::output::{progress, say, say_json};
 use crate::replay::say_left_out;
 use crate::{DONE, Outcome};
@@ -42,7 +42,7 @@ impl Fixtures {
 
 impl Export {
     fn run(self) -> Outcome {
-        let engine = open(&self.config)?;
+        let engine = open_existing(&self.config)?;
         let (filter, operator) = (self.filter(&engine, None)?, operator(self.reason.as_deref())?);
         let name = self.out.display().to_string();
         let cannot_write = || format!("cannot write {name}");
@@ -73,9 +73,9 @@ fn draft_of(out: &Path) -> anyhow::Result<NamedTempFile> {
             File::open(out)?.take(64).read_to_end(&mut start)?;
         }
         let start = String::from_utf8_lossy(&start);
-        let first = start.trim_start_matches('\u{feff}').trim_start().chars().next();
+        let start = start.trim_start_matches('\u{feff}').trim_start();
         anyhow::ensure!(
-            found.is_file() && matches!(first, None | Some('{')),
+            found.is_file() && (start.is_empty() || start.starts_with(r#"{"delivery":"#)),
             "it exists and holds no fixtures; choose another name"
         );
     }

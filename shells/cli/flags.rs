@@ -1,11 +1,11 @@
 //! The flags that commands share, spelled once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use hookledger_engine::config::Config;
 use hookledger_engine::operate::Operator;
-use hookledger_engine::{Engine, Filter};
+use hookledger_engine::{Engine, Filter, Location};
 
 /// How many lines a list has unless `--limit` says otherwise.
 pub const LIST_LIMIT: Option<usize> = Some(100);
@@ -87,14 +87,36 @@ macro_rules! command {
                 let mut flags = hookledger_engine::view::FilterText::default();
                 $(flags.$seen.clone_from(&self.$seen);)+
                 let filter = flags.validate(&engine.config(), usual_limit);
-                filter.map_err(|error| anyhow::anyhow!("--{error}"))
+                let filter = filter.map_err(|error| anyhow::anyhow!("--{error}"))?;
+                engine.check_names(&filter)?;
+                Ok(filter)
             }
         }
     };
 }
 
 pub fn open(config: &Path) -> anyhow::Result<Engine> {
-    Ok(Engine::open(Config::load(config)?)?)
+    let config = Config::load(config)?;
+    if let Some(path) = missing_database(&config)? {
+        eprintln!("warning: there was no database at {}, so it starts empty", path.display());
+    }
+    Ok(Engine::open(config)?)
+}
+
+/// For a command whose work on a new, empty database would look like a success.
+pub fn open_existing(config: &Path) -> anyhow::Result<Engine> {
+    let config = Config::load(config)?;
+    if let Some(path) = missing_database(&config)? {
+        anyhow::bail!("there is no database at {}; check --config", path.display());
+    }
+    Ok(Engine::open(config)?)
+}
+
+fn missing_database(config: &Config) -> anyhow::Result<Option<PathBuf>> {
+    Ok(match config.database()? {
+        Location::Sqlite(path) if !path.exists() => Some(path),
+        _ => None,
+    })
 }
 
 /// Who runs this command, for the audit trail.

@@ -12,6 +12,7 @@ mod check;
 mod copy;
 mod dead;
 mod deliveries;
+mod discard;
 mod erase;
 mod fixtures;
 mod init;
@@ -55,6 +56,7 @@ enum Command {
     Dead(dead::Dead),
     Pause(pause::Pause),
     Resume(pause::Resume),
+    Discard(discard::Discard),
     Prune(prune::Prune),
     Erase(erase::Erase),
     Backup(backup::Backup),
@@ -90,6 +92,7 @@ fn main() -> ExitCode {
         Some(Command::Dead(command)) => command.run(),
         Some(Command::Pause(command)) => command.run(),
         Some(Command::Resume(command)) => command.run(),
+        Some(Command::Discard(command)) => command.run(),
         Some(Command::Prune(command)) => command.run(),
         Some(Command::Erase(command)) => command.run(),
         Some(Command::Backup(command)) => command.run(),

@@ -120,11 +120,12 @@ impl Settle {
             say_json(&settled)?;
         } else {
             let verb = if operator.is_some() { "is" } else { "would be" };
-            let status = settled.after.status.as_deref().unwrap_or("none");
-            say(&plain(&format!(
-                "{} {} {verb} settled with the status {status}.",
-                self.kind, self.id
-            )))?;
+            let how = match &settled.after.status {
+                _ if settled.after.deleted => " as deleted".into(),
+                Some(status) => format!(" with the status {status}"),
+                None => String::new(),
+            };
+            say(&plain(&format!("{} {} {verb} settled{how}.", self.kind, self.id)))?;
             section("Timeline", TIMELINE, &engine.object(row)?.timeline)?;
         }
         if operator.is_none() {

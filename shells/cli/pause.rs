@@ -31,8 +31,8 @@ command! {
 impl Pause {
     pub fn run(self) -> Outcome {
         let engine = open(&self.config)?;
-        let pause =
-            engine.pause(&self.filter(&engine, None)?, &operator(self.reason.as_deref())?)?;
+        let scope = self.filter(&engine, None)?;
+        let pause = engine.pause(&scope, &operator(self.reason.as_deref())?)?;
         let config = engine.config();
         let mut keys = config.sources.values().flat_map(Source::all_secrets);
         if pause.key.as_ref().is_some_and(|name| keys.all(|key| key.name != *name)) {
@@ -40,6 +40,9 @@ impl Pause {
                 "warning: no configured secret has that name, so this holds only what a removed \
                  one verified; `hookledger status` lists the names"
             );
+        }
+        if scope.tenant.is_some() && engine.status(&scope)?.deliveries["accepted"] == 0 {
+            eprintln!("warning: no delivery of that tenant is known; check its spelling");
         }
         if self.json {
             return say_json(&pause).and(DONE);

@@ -10,6 +10,7 @@ use crate::output::{
 use crate::{DONE, FINDING, Outcome};
 
 const PROGRESS_STEPS: u64 = 1000;
+const OPEN_COLUMNS: &[&str] = &["tenant", "subject", "problem", "next_step", "owner"];
 
 command! {
     /// Ask Shopify or Stripe what is true, compare it with the ledger, and repair the ledger.
@@ -60,7 +61,12 @@ impl Reconcile {
 fn describe(Reconciled { recovery, differences }: &Reconciled) -> anyhow::Result<()> {
     let Recovery { id, source, since, until, counts, checks, open, warnings, .. } = recovery;
     say(&format!("{source}, from {since} until {until}\n"))?;
-    fields(counts)?;
+    let mut counts = json!(counts);
+    // A preview makes none, and "repairs 0" would read as "none needed".
+    if let (None, Some(counts)) = (id, counts.as_object_mut()) {
+        counts.shift_remove("repairs");
+    }
+    fields(&counts)?;
     section("Asked", &["tenant", "subject", "api", "queried_at", "done", "query"], checks)?;
     let columns = &[
         "tenant",
@@ -73,7 +79,7 @@ fn describe(Reconciled { recovery, differences }: &Reconciled) -> anyhow::Result
         "provider_status",
     ];
     section("Differences", columns, differences)?;
-    section("Still open", &["tenant", "subject", "problem", "next_step", "owner"], open)?;
+    section("Still open", OPEN_COLUMNS, open)?;
     warnings.iter().try_for_each(|warning| say(&format!("\nWarning: {}", plain(warning))))?;
     let Some(id) = id else { return Ok(()) };
     say(&format!("\nThis is recovery record {id}."))?;
@@ -84,18 +90,22 @@ fn describe(Reconciled { recovery, differences }: &Reconciled) -> anyhow::Result
 }
 
 fn history(engine: &Engine, filter: &Filter, json: bool) -> Outcome {
-    let columns =
-        &["id", "source", "since", "until", "ended_at", "finished", "repairs", "open", "reason"];
-    let mut list = List::new(json, columns);
+    let columns = &[
+        "id", "source", "since", "until", "ended_at", "finished", "repairs", "open", "resumes",
+        "reason",
+    ];
+    let (mut list, mut latest_open) = (List::new(json, columns), None);
     let shown = engine.list_recoveries(filter, |recovery| {
         let mut row = json!(recovery);
         if !json {
             (row["repairs"], row["open"]) =
                 (json!(recovery.counts.repairs), json!(recovery.counts.open));
+            latest_open.get_or_insert(recovery.open);
         }
         list.add(row)
     })?;
     list.end("No reconciliation has been executed.")?;
+    section("Left open by the latest run", OPEN_COLUMNS, &latest_open.unwrap_or_default())?;
     note_limit(shown, filter.limit);
     DONE
 }

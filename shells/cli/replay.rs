@@ -6,7 +6,7 @@ use hookledger_engine::Filter;
 use hookledger_engine::config::Config;
 use hookledger_engine::replay::{Difference, Executed, LeftOut, ObjectState, Report, replay_file};
 
-use crate::flags::{open, require_choice};
+use crate::flags::{open_existing, require_choice};
 use crate::output::{note_preview, plain, progress, say, say_json};
 use crate::{DONE, FINDING, Outcome};
 
@@ -50,7 +50,7 @@ impl Replay {
     }
 
     fn archive(&self, ids: Vec<i64>) -> Outcome {
-        let engine = open(&self.config)?;
+        let engine = open_existing(&self.config)?;
         let filter = Filter { ids, ..self.filter(&engine, None)? };
         let bar = progress(None)?.with_message("replaying");
         let advance = |count| bar.inc(count as u64);
@@ -158,6 +158,7 @@ pub fn say_left_out(left_out: LeftOut) -> anyhow::Result<()> {
     say_count("Left out, as they are still queued", left_out.queued)?;
     say_count("Left out, as their bodies are pruned or erased", left_out.gone)?;
     say_count("Left out, as their stored bodies are damaged", left_out.damaged)?;
+    say_count("Left out, as they were discarded", left_out.discarded)?;
     say_count("Left out, as their source is not configured", left_out.unknown_source)
 }
 

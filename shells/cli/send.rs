@@ -88,6 +88,9 @@ impl Send {
             key: self.key,
         };
         let sample = source.sample(options, now_ms(), fastrand::u32(100_000..))?;
+        for flag in sample.overruled {
+            eprintln!("warning: --{flag} has no effect, as this provider puts it in the body");
+        }
         let answer = post(sample.headers, sample.body)?;
         let text = String::from_utf8_lossy(answer.body());
         match self.json {

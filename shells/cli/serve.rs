@@ -23,13 +23,14 @@ command! {
 
 impl Serve {
     pub fn run(self) -> Outcome {
+        let _logs = hookledger_http::logging::start(self.log);
         if !self.config.exists() {
-            eprintln!("{}", crate::init::describe(&init(&self.config, "generic")?));
+            let written = crate::init::describe(&init(&self.config, "generic")?);
+            tracing::info!("{written}");
         }
         let engine = Engine::open(Config::load(&self.config)?)?;
         let (config, database) = (engine.config(), engine.store().location().to_string());
-        let _logs = hookledger_http::logging::start(self.log);
-        config.warnings(now_ms()).iter().for_each(|warning| tracing::warn!(warning));
+        config.warnings(now_ms()).iter().for_each(|warning| tracing::warn!("{warning}"));
         hookledger_http::serve(engine, &self.config, &actor(), |listening| {
             // Serving matters more than whether anyone reads this.
             drop(say(&greeting(&config, &database, listening, &self.config, self.json)));

@@ -32,7 +32,7 @@ impl Status {
             )
         });
         say(&format!("Queue       {}", queue.as_deref().unwrap_or("empty")))?;
-        say(&format!("Unsettled   {} objects", status.unsettled))?;
+        say(&format!("Unsettled   {}", status.unsettled))?;
         say(if status.alerts.is_empty() { "Alerts      none" } else { "\nAlerts" })?;
         for alert in &status.alerts {
             say(&format!("{}: {}", alert.kind.as_str(), plain(&alert.message)))?;

@@ -42,8 +42,13 @@ fn arguments() -> anyhow::Result<Vec<String>> {
             argument.into_string().map_err(|_| anyhow::anyhow!("an argument is not UTF-8"))?;
         match argument.split_once('=').filter(|(flag, _)| flag.starts_with("--")) {
             Some((flag, value)) => arguments.extend([flag.to_owned(), value.to_owned()]),
+            None if argument == "-h" => arguments.push("--help".into()),
             None => arguments.push(argument),
         }
+    }
+    // It belongs after the command, and is often typed before.
+    if arguments.len() > 2 && arguments[0] == "--config" {
+        arguments.rotate_left(2);
     }
     Ok(arguments)
 }

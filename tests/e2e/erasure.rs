@@ -332,3 +332,45 @@ fn no_copy_is_left_in_sqlite_among_interleaved_shops() {
     });
     assert_stored(&site, &["<shop-c>"], &["<shop-a>", "<shop-b>"]);
 }
+
+#[test]
+fn a_customers_dispute_and_an_accounts_unreadable_body_are_found() {
+    let site = Site::new(&Site::source("billing", "stripe"));
+    let server = site.serve();
+    let event = |topic: &str, object: Value| {
+        let (id, data) = (format!("evt_{topic}"), json!({ "object": object }));
+        json!({ "id": id, "type": topic, "account": "acct_1", "created": 1, "data": data })
+            .to_string()
+    };
+    for body in [
+        event("charge.succeeded", json!({ "id": "ch_1", "object": "charge", "customer": "cus_1" })),
+        event(
+            "charge.dispute.created",
+            json!({ "id": "dp_1", "object": "dispute", "charge": "ch_1", "evidence": "DISPUTE" }),
+        ),
+        r#"{"account": "acct_1", "note": "CUT"#.into(),
+        r#"{"account": "acct_2", "note": "OTHER"#.into(),
+    ] {
+        server.deliver("billing", &stripe(body));
+    }
+    site.processed();
+    site.json(&format!("erase --tenant acct_1 --customer cus_1 {EXECUTE}"));
+    assert_stored(&site, &["CUT", "OTHER"], &["DISPUTE"]);
+    site.json(&format!("erase --tenant acct_1 {EXECUTE}"));
+    assert_stored(&site, &["OTHER"], &["CUT"]);
+}
+
+#[test]
+fn the_apps_answer_does_not_outlive_the_body_that_it_may_quote() {
+    let app = App::new(|request| (200, Request::new(&request.body)));
+    let route = format!("[routes.app]\nsource = 'shop'\nurl = '{}'\n", app.url());
+    let site =
+        Site::new(&(Site::source("shop", "shopify") + &route + "[retention]\nbodies = '1s'"));
+    let server = site.serve();
+    send(&server, A, "orders/create", &order(1, json!({ "id": 7 }), "ECHO"));
+    eventually("pruning", || (site.database.count("inbox") == 0).then_some(()));
+    assert_eq!(
+        site.database.query("SELECT outcome, response FROM attempts"),
+        [["HTTP 200", "NULL"]]
+    );
+}

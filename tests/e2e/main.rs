@@ -13,6 +13,7 @@ mod first_run;
 mod fixed_ledger;
 mod forwarding;
 mod metrics;
+mod mistakes;
 mod nodes;
 mod promises;
 mod receiving;

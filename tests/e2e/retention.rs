@@ -61,7 +61,7 @@ fn prune_takes_bodies_then_keys_and_leaves_what_is_unresolved() {
     assert_eq!(site.json(PRUNE)["bodies"], 0);
 
     site.configure(&config(&app, "1ms", "90d"));
-    assert_eq!(site.json("prune --source other")["bodies"], 0);
+    assert_eq!(site.json("prune --tenant other")["bodies"], 0);
     let preview = site.json("prune");
     assert_eq!(
         ["bodies", "deliveries", "rejected", "kept"].map(|name| &preview[name]),

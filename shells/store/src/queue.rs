@@ -73,12 +73,26 @@ impl Tx<'_> {
 
     /// Takes deliveries off the queue, and returns those that were still on it.
     pub fn dequeue(&mut self, ids: &[i64]) -> Result<Vec<i64>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
         self.query("DELETE FROM queue WHERE id = ANY(?1) RETURNING id", &[&List(ids)])
     }
 
-    /// Puts back deliveries that were taken off the queue.
-    pub fn requeue(&mut self, rows: &[Queued]) -> Result<()> {
-        self.insert("queue", rows, "")
+    /// Marks each delivery as held by its pause, under the tenant and topic that its body gave, and
+    /// returns those that were still queued. The rows stay, so whoever waits for one still gets it.
+    pub fn hold(&mut self, held: &[(Arrival, i64)]) -> Result<Vec<i64>> {
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        for (arrival, pause) in held {
+            alike.entry((pause, &arrival.tenant, &arrival.topic)).or_default().push(arrival.id);
+        }
+        let sql = "UPDATE queue SET held_by = ?1, tenant = ?2, topic = ?3
+                   WHERE id = ANY(?4) RETURNING id";
+        let mut found = Vec::new();
+        for ((pause, tenant, topic), ids) in alike {
+            found.extend(self.query::<i64>(sql, &[pause, tenant, topic, &List(&ids)])?);
+        }
+        Ok(found)
     }
 
     /// The bytes of those of `ids` that still have any, by rising id.

@@ -19,16 +19,19 @@ pub enum Family {
     Key,
     /// Deliveries, by the provider's API version.
     ApiVersion,
+    /// Deliveries, by a verdict that has since been replaced.
+    Revised,
 }
 
 impl Family {
-    const WORDS: [(Self, &str); 6] = [
+    const WORDS: [(Self, &str); 7] = [
         (Self::Delivery, "delivery"),
         (Self::Job, "job"),
         (Self::Rejected, "rejected"),
         (Self::Overflow, "overflow"),
         (Self::Key, "key"),
         (Self::ApiVersion, "api_version"),
+        (Self::Revised, "revised"),
     ];
 }
 

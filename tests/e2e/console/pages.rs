@@ -58,7 +58,10 @@ fn a_search_leads_to_why_an_order_did_not_change() {
         assert_says(&search(id), &[&format!("Delivery #{found}")]);
     }
     assert_says(&search(&(ORDER - 1).to_string()), &["Nothing has this id"]);
-    assert_says(&page(&server, "/deliveries/2"), &["key main", "HTTP 422", "x-shopify-webhook-id"]);
+    assert_says(
+        &page(&server, "/deliveries/2"),
+        &["key \"main\"", "HTTP 422", "x-shopify-webhook-id"],
+    );
 
     for (filter, ids) in [
         ("", &[5, 4, 3, 2, 1][..]),

@@ -1,6 +1,7 @@
 //! Routes, from a stored event to the app.
 
 mod dead_letters;
+mod discarding;
 mod fairness;
 mod newest;
 mod pausing;

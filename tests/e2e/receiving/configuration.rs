@@ -79,6 +79,7 @@ fn a_secret_of_the_wrong_shape_is_described_and_not_printed() {
         ("stripe", "\"whsec_hush\"", "quotes"),
         ("stripe", "whsec_hush\nwhsec_hush", "several lines"),
         ("shopify", "shpat_hush", "access token"),
+        ("shopify", "SHOPIFY_SECRET=hush", "variable's name"),
         ("slack", "xoxb-hush", "token"),
         ("github", " \r\n", "empty"),
     ] {

@@ -158,3 +158,22 @@ fn one_shops_flood_does_not_starve_anothers_delivery() {
     assert_eq!(it.site.json(&format!("deliveries list --tenant {SHOP_B}"))["verdict"], "new");
     assert!(it.site.json("status")["deliveries"]["queued"].as_i64() > Some(1000));
 }
+
+#[test]
+fn an_operator_can_settle_a_tie_on_the_delete_or_against_it() {
+    for (delivery, deleted) in [(1, false), (2, true)] {
+        let it = providers();
+        let event = |topic: &str| {
+            let data = json!({ "object": { "id": "p1", "object": "product" } });
+            let body = json!({ "id": topic, "type": topic, "created": 1, "data": data });
+            stripe(body.to_string())
+        };
+        let verdicts = it.ingest("billing", &["product.updated", "product.deleted"].map(event));
+        assert_eq!(verdicts, ["new", "version_conflict"]);
+        it.site.json(&format!(
+            "objects settle product p1 --delivery {delivery} --execute --reason checked"
+        ));
+        let object = it.site.json("objects show product p1");
+        assert_eq!([&object["deleted"], &object["unsettled"]], [deleted, false]);
+    }
+}

@@ -57,3 +57,34 @@ fn two_servers_share_one_schedule() {
     assert_eq!(ledger(&site), [("in_1".into(), "paid".into())]);
     servers.into_iter().for_each(|server| assert!(!server.stop().contains("ERROR")));
 }
+
+#[test]
+fn an_account_that_could_not_be_asked_is_caught_up_beyond_the_window() {
+    let stripe = Stripe::new();
+    let site = stripe.site("reconcile = { every = '1s', window = '2s' }");
+    let key = std::fs::read(site.path("api.key")).unwrap();
+    site.write("api.key", "sk_test_expired");
+    let server = site.serve();
+    server.deliver("billing", &stripe.update("in_1", "open", ago(0)));
+    let missed_s = ago(-1);
+    stripe.update("in_2", "paid", missed_s);
+    eventually("a window that has passed it", || {
+        let since = site.lines("reconcile --history").first()?["since"].as_str()?.to_owned();
+        (since.parse::<jiff::Timestamp>().unwrap().as_second() > missed_s).then_some(())
+    });
+    site.write("api.key", key);
+    eventually("the missed event", || (ledger(&site) == stripe.truth()).then_some(()));
+}
+
+#[test]
+fn an_object_that_stripe_refuses_keeps_no_other_unsettled() {
+    let (stripe, time_s) = (Stripe::new(), ago(5));
+    let site = stripe.site("");
+    site.json("pause");
+    let server = site.serve();
+    for id in ["in_refused", "in_refused", "in_2", "in_2"] {
+        server.deliver("billing", &stripe.update(id, "open", time_s));
+    }
+    site.lines("resume");
+    assert_eq!(site.status_when(|it| it["deliveries"]["accepted"] == 5)["unsettled"], 1);
+}

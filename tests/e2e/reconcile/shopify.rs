@@ -224,3 +224,26 @@ fn a_request_that_cannot_run_names_the_next_step() {
         assert!(run.code == 2 && run.stderr.contains(words), "{arguments}: {run:?}");
     }
 }
+
+#[test]
+fn a_resumed_run_looks_again_at_what_was_left_open() {
+    let (shop, site) = Shopify::with_site("");
+    let server = site.serve();
+    server.deliver("shop", &Item::new(1, "paid", ago(HOUR)).webhook());
+    site.processed();
+    shop.state().outage = Some((3, 423, json!({ "errors": "Locked" })));
+    let first = reconcile(&site, &format!("{WINDOW} {EXECUTE}"), 1);
+    assert_eq!([&first["checks"][0]["done"], &first["checks"][1]["done"]], [true, false]);
+    shop.state().outage = None;
+    let second = reconcile(&site, &format!("--resume {} {EXECUTE}", first["id"]), 1);
+    assert_eq!(second["open"][0]["subject"], "order/1");
+    assert!(site.run("reconcile --history").text().contains("proves no deletion"));
+}
+
+#[test]
+fn a_shared_address_that_will_not_say_whose_it_is_is_not_asked() {
+    let (shop, site) = Shopify::with_site("");
+    shop.state().outage = Some((0, 200, error("ACCESS_DENIED")));
+    reconcile(&site, &format!("{WINDOW} --tenant {SHOP} {EXECUTE}"), 1);
+    assert_eq!(shop.state().requests, 1);
+}

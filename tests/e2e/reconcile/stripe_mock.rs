@@ -106,6 +106,9 @@ impl State {
         }
         let account = request.header("stripe-account");
         let events = self.events.iter().rev().filter(|event| event["account"].as_str() == account);
+        if request.target.ends_with("_refused") {
+            return error(400, "invalid_request_error");
+        }
         if let Some(id) = request.target.strip_prefix("/v1/invoices/") {
             let invoice = events.map(|event| &event["data"]["object"]).find(|it| it["id"] == id);
             return invoice.map_or(error(404, "resource_missing"), |it| (200, it.clone()));

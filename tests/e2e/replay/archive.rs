@@ -105,3 +105,30 @@ fn an_altered_body_is_not_replayed() {
     }
     assert_eq!(site.forwarded()["jobs"]["delivered"], 3);
 }
+
+#[test]
+fn a_mirror_is_replayed_the_newest_event_of_the_topics_that_it_takes() {
+    let app = App::answering(|_| 200);
+    let site =
+        Site::new(&(config(&app, "").replace("orders/*", "orders/updated") + "deliver = 'newest'"));
+    let server = site.serve();
+    server.deliver("shop", &order("a", 1, 1, "pending"));
+    server.deliver("shop", &order("b", 1, 2, "paid").with("x-shopify-topic", "orders/paid"));
+    site.forwarded();
+    replay(&site, &format!("--source shop {EXECUTE}"), 0);
+    site.forwarded();
+    assert_eq!(header(&app, "hookledger-origin"), ["received", "replayed"]);
+}
+
+#[test]
+fn a_replaced_verdict_lowers_no_counter() {
+    let app = App::answering(|_| 200);
+    let site = Site::new(&config(&app, "ignore_topics = ['orders/*']"));
+    let server = site.serve();
+    server.deliver("shop", &order("a", 1, 1, "paid"));
+    site.processed();
+    site.configure(&config(&app, ""));
+    assert_eq!(replay(&site, &format!("1 {EXECUTE}"), 0)["applied"], 1);
+    let metrics = Request::new("").send(server.admin.unwrap(), "GET /metrics").unwrap();
+    assert!(metrics.text().contains(r#"topic="orders/updated",verdict="ignored"} 1"#));
+}

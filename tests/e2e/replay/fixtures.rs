@@ -166,6 +166,8 @@ fn a_file_is_read_however_it_was_saved_and_a_fault_names_its_line() {
         let run = site.run("replay day.jsonl");
         assert!(run.code == 2 && run.stderr.contains(cause), "{cause}: {}", run.stderr);
     }
+    site.write("package.json", "{}");
+    assert_eq!(site.run("fixtures export --out package.json").code, 2);
     assert_eq!(site.run("fixtures export --out hookledger.toml").code, 2);
     site.json("status");
 }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::support::{App, Request, SHOP_A, Server, Site, shopify};
 
 /// Each is personal data in [`order`].
-const PERSONAL: [&str; 5] = ["Ada", "ada@mail.test", "15550100", "Mill Lane", "203.0.113.9"];
+const PERSONAL: [&str; 6] =
+    ["X1234567", "Ada", "ada@mail.test", "15550100", "Mill Lane", "203.0.113.9"];
 
 /// A shop whose orders go to `app`. More settings of the source come first.
 fn config(app: &App, source: &str) -> String {
@@ -22,6 +23,7 @@ fn order(delivery: &str, id: u64, second: u32, status: &str) -> Request {
         "financial_status": status, "fulfillment_status": format!("step{second}"),
         "email": "ada@mail.test", "browser_ip": "203.0.113.9", "note": "Ring Ada twice",
         "customer": { "id": 5, "first_name": "Ada", "phone": 15550100 },
+        "travelPassport": [{ "id": "X1234567" }],
         "addresses": [{ "address1": "1 Mill Lane" }], "tags": { "ada@mail.test": true },
     });
     shopify(SHOP_A, "orders/updated", delivery, format!("{body:#}"))

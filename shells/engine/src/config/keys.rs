@@ -173,6 +173,9 @@ fn wrong_shape(provider: &str, secret: &str) -> Option<&'static str> {
         _ if !starts(&["whsec_"]) && secret.contains("whsec_") => {
             "it has extra text before its whsec_ prefix; remove that text"
         }
+        _ if is_assignment(secret) => {
+            "it has a variable's name before it; keep only what follows the ="
+        }
         "stripe" if starts(&["sk_", "rk_", "pk_"]) => {
             "it is an API key; use the endpoint's signing secret, which starts with whsec_"
         }
@@ -185,4 +188,11 @@ fn wrong_shape(provider: &str, secret: &str) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+/// Whether it is a line of an environment file. Base64 has `=` only at its end.
+fn is_assignment(secret: &str) -> bool {
+    let line = secret.trim_start_matches("export ").trim_end_matches('=');
+    line.split_once('=')
+        .is_some_and(|(name, _)| name.bytes().all(|it| it.is_ascii_uppercase() || it == b'_'))
 }

@@ -134,8 +134,8 @@ impl From<toml::de::Error> for Mistake {
         let message = match error.message().strip_prefix("invalid type: string \"") {
             Some(rest) => format!(
                 "found text{}",
-                rest.rsplit_once("\", ")
-                    .map_or_else(String::new, |(_, expected)| format!(", but {expected}"))
+                rest.rsplit_once("\", expected ")
+                    .map_or_else(String::new, |(_, expected)| format!(", but expected {expected}"))
             ),
             None => error.message().to_owned(),
         };
@@ -185,6 +185,11 @@ impl Config {
             Database::Secret(secret) => self.secret(secret, "database")?.expose().to_owned(),
         };
         match place.split_once("://") {
+            // As a file's name, libpq's other form would show its password and hide the mistake.
+            None if ["host=", "dbname=", "password="].iter().any(|key| place.contains(key)) => {
+                let next = "write it as postgres://USER:PASSWORD@HOST/NAME";
+                Err(Error::Config(format!("database looks like a connection string; {next}")))
+            }
             None => Ok(Location::Sqlite(self.folder.join(place))),
             Some((scheme, rest))
                 if matches!(&*scheme.to_lowercase(), "postgres" | "postgresql") =>
@@ -237,6 +242,10 @@ impl Config {
         let file: File = toml::from_str(text)?;
         let rules = rules::describe(toml::from_str(text)?);
         let listen = file.listen.map_or(([127, 0, 0, 1], 8080).into(), |address| address.0);
+        if file.admin.enabled && file.admin.listen.0 == listen && listen.port() != 0 {
+            let message = "admin.listen is the same as listen; give the console a port of its own";
+            return Err(Mistake { span: None, message: message.into() });
+        }
         let scheme = if file.tls.is_some() { "https" } else { "http" };
         let mut alerts = Alerts::new(file.alerts)?;
         let mut sources = BTreeMap::new();

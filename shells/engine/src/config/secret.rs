@@ -65,6 +65,9 @@ impl TryFrom<Form> for SecretRef {
 
     fn try_from(form: Form) -> Result<Self, Self::Error> {
         match (form.env, form.file, form.command.as_deref()) {
+            (Some(name), None, None) if is_pasted(&name) => {
+                Err("`env` holds what looks like the secret; put it in a variable, and name that")
+            }
             (Some(name), None, None) => Ok(Self::Env(name)),
             (None, Some(path), None) => Ok(Self::File(path)),
             (None, None, Some([program, rest @ ..])) => {
@@ -81,7 +84,7 @@ impl SecretRef {
         match self {
             Self::Env(name) => {
                 // A secret pasted in the name's place must not be repeated.
-                let is_name = !is_pasted(name) && !name.contains(|c: char| c.is_lowercase());
+                let is_name = !name.contains(char::is_lowercase);
                 let shown = if is_name { name } else { "that `env` names" };
                 let text = std::env::var(name).map_err(|_| "is not set; export it".to_owned());
                 let secret = text.and_then(|text| Secret::new(&text));
@@ -107,7 +110,7 @@ impl SecretRef {
 }
 
 /// Whether the name of a place looks like the secret that belongs there.
-fn is_pasted(name: &str) -> bool {
+pub(super) fn is_pasted(name: &str) -> bool {
     ["whsec_", "shpss_", "shpat_", "sk_live_", "rk_live_", "pdl_ntfset_"]
         .iter()
         .any(|prefix| name.starts_with(prefix))

@@ -10,6 +10,8 @@ const PHONE: &str = "@phone";
 
 /// Fewer digits are a placeholder, not anyone's number.
 const SHORTEST_PHONE: usize = 7;
+/// A longer name is data, and searching it for each item of its array would take quadratic time.
+const LONGEST_FIELD: usize = 128;
 
 /// An object or an address, in the one spelling by which it is compared.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +33,7 @@ impl Name {
 
 #[derive(Default)]
 pub(super) struct Mentions {
-    /// Customers and orders.
+    /// Customers, and what belongs to one: orders and payments.
     pub objects: Vec<Name>,
     /// E-mail addresses or, where there is none, phone numbers, which households share.
     pub contacts: Vec<Name>,
@@ -75,7 +77,7 @@ impl Mentions {
                 if text.contains('@') {
                     let addresses = words(&text).filter(|word| word.contains('@'));
                     self.contacts.extend(addresses.map(|word| Name::new(EMAIL, word)));
-                } else if field.contains("phone") {
+                } else if field.len() <= LONGEST_FIELD && field.contains("phone") {
                     self.contacts.extend(contact(PHONE, value));
                 }
             }
@@ -93,6 +95,9 @@ fn kind_of(field: &str) -> Option<&'static str> {
     match field {
         "customer" | "Customer" | "customer_id" | "customerId" => Some(CUSTOMER),
         "order" | "Order" | "order_id" | "orderId" | "orders_to_redact" => Some(ORDER),
+        // Stripe's disputes and refunds name the customer only through these.
+        "charge" => Some("charge"),
+        "payment_intent" => Some("payment_intent"),
         _ => None,
     }
 }

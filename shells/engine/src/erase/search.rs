@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hookledger_core::{Origin, Verdict};
+use hookledger_core::{Origin, Screening, Verdict};
 use hookledger_store::{Delivery, Filter, Rejection, Tx};
 
 use super::mentions::{Name, words};
@@ -14,6 +14,9 @@ use crate::ledger::Reading;
 use crate::provider::{DEFAULT_TENANT, StoredHeaders};
 use crate::retention::{BATCH_ROWS, batches, ids};
 use crate::{Engine, Error, Result};
+
+/// A stranger's larger body is searched for words, since parsing takes many times its size.
+const MAX_PARSED_BYTES: usize = 1 << 20;
 
 impl Engine {
     /// Hands the subject's deliveries to `visit`, and tells `progress` how many were looked at.
@@ -32,8 +35,15 @@ impl Engine {
         let queued = Filter { before, oldest_first: true, ..queued };
         // Newest first, an order goes after the refunds that are found through it. An erasure that
         // is interrupted can then be run again.
-        for filter in [queued, subject.filter()] {
-            let (config, wants_queued) = (self.config(), filter.verdict.is_some());
+        let mut filters = vec![queued, subject.filter()];
+        // A body that cannot be read is filed under no tenant, whichever it names.
+        for verdict in [Verdict::Quarantined, Verdict::Resolved] {
+            let (tenant, verdict) = (Some(DEFAULT_TENANT.to_owned()), Some(verdict));
+            let unfiled = Filter { tenant, verdict, ..subject.filter() };
+            filters.extend((subject.tenant != DEFAULT_TENANT).then_some(unfiled));
+        }
+        for filter in filters {
+            let (config, wants_queued) = (self.config(), filter.verdict == Some(Verdict::Queued));
             let read = |tx: &mut Tx<'_>, page: &Filter| Ok(tx.deliveries(page)?);
             self.pages(
                 &filter,
@@ -59,9 +69,10 @@ impl Engine {
         subject: &mut Subject,
         rows: &[Delivery],
     ) -> Result<Vec<Delivery>> {
-        if subject.is_whole_tenant()
-            && rows.iter().all(|row| row.outcome.verdict != Verdict::Queued)
-        {
+        let tenant = subject.tenant.clone();
+        let is_filed =
+            |it: &Delivery| it.outcome.verdict != Verdict::Queued && it.arrival.tenant == tenant;
+        if subject.is_whole_tenant() && rows.iter().all(is_filed) {
             return Ok(rows.to_vec());
         }
         let objects: Vec<_> = rows.iter().filter_map(|row| row.outcome.object).collect();
@@ -71,20 +82,23 @@ impl Engine {
         let payloads: HashMap<_, _> = payloads.iter().map(|it| (it.id, it)).collect();
         let objects: HashMap<_, _> =
             objects.iter().map(|it| (it.id, Name::new(&it.kind, &it.object_id))).collect();
-        let claimed = rows.iter().filter(|Delivery { arrival, outcome }| {
+        let claimed = rows.iter().filter(|row @ Delivery { arrival, outcome }| {
             let payload = payloads.get(&arrival.id).copied();
+            let body = payload.map_or(&[][..], |payload| &payload.body);
             let (is_of_tenant, object) = match outcome.object.and_then(|id| objects.get(&id)) {
-                Some(object) => (true, Some(object.clone())),
+                Some(object) => (is_filed(row), Some(object.clone())),
                 // One that is queued, ignored or quarantined may name an object all the same.
                 None => {
                     let reading = Reading::of(config, arrival, payload);
                     (
-                        outcome.verdict != Verdict::Queued || reading.tenant == subject.tenant,
+                        is_filed(row)
+                            || reading.tenant == tenant
+                            || (reading.screening != Screening::Pass
+                                && hides(&reading.tenant, body, &tenant)),
                         object_of(&reading),
                     )
                 }
             };
-            let body = payload.map_or(&[][..], |payload| &payload.body);
             is_of_tenant
                 && subject.claims(Content { object, body, is_request: is_request(arrival) })
         });
@@ -107,15 +121,14 @@ impl Engine {
                 Reading::of(&config, &queued.arrival, Some(&payload))
             });
             let tenant = reading.as_ref().map_or(&tenant, |reading| &reading.tenant);
-            let is_of_tenant = *tenant == subject.tenant
-                || (tenant == DEFAULT_TENANT
-                    && words(&String::from_utf8_lossy(&body)).any(|it| it == subject.tenant));
-            let content = Content {
-                object: reading.as_ref().and_then(object_of),
-                body: &body,
-                is_request: false,
+            let is_of_tenant = *tenant == subject.tenant || hides(tenant, &body, &subject.tenant);
+            let object = reading.as_ref().and_then(object_of);
+            let is_theirs = || match body.len() {
+                _ if subject.is_whole_tenant() => true,
+                MAX_PARSED_BYTES.. => subject.is_named_in(&body),
+                _ => subject.reveals(Content { object, body: &body, is_request: false }).is_some(),
             };
-            if is_of_tenant && subject.reveals(content).is_some() {
+            if is_of_tenant && is_theirs() {
                 found.push(id);
             }
         }
@@ -125,4 +138,9 @@ impl Engine {
 
 fn object_of(reading: &Reading) -> Option<Name> {
     reading.object.as_ref().map(|named| Name::new(&named.kind, &named.id))
+}
+
+/// Whether a body that is filed under no tenant names `wanted` all the same.
+fn hides(filed_under: &str, body: &[u8], wanted: &str) -> bool {
+    filed_under == DEFAULT_TENANT && words(&String::from_utf8_lossy(body)).any(|it| it == wanted)
 }

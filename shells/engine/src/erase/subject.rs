@@ -153,7 +153,7 @@ impl Subject {
     }
 
     /// For a body that is not JSON, such as a form or one that was cut short.
-    fn is_named_in(&self, body: &[u8]) -> bool {
+    pub(super) fn is_named_in(&self, body: &[u8]) -> bool {
         let decoded = percent_encoding::percent_decode(body).decode_utf8_lossy();
         words(&decoded).any(|word| {
             [CUSTOMER, ORDER, EMAIL].iter().any(|kind| self.names.contains(&Name::new(kind, word)))

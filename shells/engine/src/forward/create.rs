@@ -14,7 +14,6 @@ pub(crate) fn create_jobs(
     tx: &mut Tx<'_>,
     config: &Config,
     deliveries: &[Delivery],
-    is_replay: bool,
     now_ms: i64,
     tallies: &mut Tallies,
 ) -> Result<usize> {
@@ -23,7 +22,7 @@ pub(crate) fn create_jobs(
         let Arrival { source, topic, .. } = &delivery.arrival;
         config.routes_for(source, topic).map(move |route| (delivery, route))
     });
-    create_on_routes(tx, &wanted.collect::<Vec<_>>(), is_replay, now_ms, tallies)
+    create_on_routes(tx, &wanted.collect::<Vec<_>>(), false, now_ms, tallies)
 }
 
 pub(crate) fn create_on_routes(

@@ -9,6 +9,6 @@ mod record;
 pub(crate) use fetched::{MAPPED_AS, RECONCILED};
 pub(crate) use object::restate;
 pub use process::{Cursor, Processed};
-pub(crate) use process::{ingest, record_unsent};
+pub(crate) use process::{count_evidence, ingest, record_unsent};
 pub(crate) use reading::{Named, Reading, is_form, is_intact};
 pub(crate) use record::{Entry, count_verdict, record};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hookledger_core::{Origin, Verdict};
-use hookledger_store::{Arrival, Delivery, Family, Outcome, Payload, Queued, Tallies, Tx};
+use hookledger_store::{Arrival, Delivery, Family, Outcome, Payload, Tallies, Tx};
 
 use super::{Entry, Reading, record};
 use crate::config::Config;
@@ -52,7 +52,7 @@ impl Engine {
         let processed = self.store.stage_then_write(
             |tx| {
                 let batch = next_batch(tx, &config, cursor)?;
-                let ids: Vec<_> = batch.iter().map(|queued| queued.arrival.id).collect();
+                let ids: Vec<_> = batch.iter().map(|arrival| arrival.id).collect();
                 let payloads = tx.payloads(&ids)?;
                 Ok((!batch.is_empty()).then(|| read_batch(&config, batch, &payloads)))
             },
@@ -74,7 +74,8 @@ pub(crate) fn ingest(tx: &mut Tx<'_>, config: &Config, accepted: &[Accepted]) ->
     for (id, (queued, payload)) in tx.append(rows.clone())?.into_iter().zip(&mut rows) {
         (queued.arrival.id, payload.id) = (id, id);
     }
-    let (batch, payloads): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let (batch, payloads): (Vec<_>, Vec<_>) =
+        rows.into_iter().map(|(queued, payload)| (queued.arrival, payload)).unzip();
     finish(tx, config, read_batch(config, batch, &payloads))
 }
 
@@ -88,17 +89,15 @@ pub(crate) fn record_unsent(
 ) -> Result<()> {
     let ours = tx.dequeue(&arrivals.iter().map(|arrival| arrival.id).collect::<Vec<_>>())?;
     let batch = arrivals.into_iter().filter(|arrival| ours.contains(&arrival.id));
-    let batch = batch.map(|arrival| Queued { arrival, lane: 0, held_by: 0 }).collect();
-    let entries =
-        read_batch(config, batch, &tx.payloads(&ours)?).into_iter().map(|(entry, _)| entry);
+    let entries = read_batch(config, batch.collect(), &tx.payloads(&ours)?);
     let now_ms = tx.now_ms()?;
-    for delivery in record(tx, config, entries.collect(), now_ms, tallies)? {
+    for delivery in record(tx, config, entries, now_ms, tallies)? {
         count_evidence(tallies, &delivery);
     }
     Ok(())
 }
 
-fn next_batch(tx: &mut Tx<'_>, config: &Config, cursor: &mut Cursor) -> Result<Vec<Queued>> {
+fn next_batch(tx: &mut Tx<'_>, config: &Config, cursor: &mut Cursor) -> Result<Vec<Arrival>> {
     let sources: Vec<_> = config.sources.keys().cloned().collect();
     let others_before_ms = if cursor.leaves_unknown_sources {
         i64::MIN
@@ -118,38 +117,40 @@ fn next_batch(tx: &mut Tx<'_>, config: &Config, cursor: &mut Cursor) -> Result<V
     });
     cursor.first_lane = batch.last().map_or(0, |last| last.lane + 1);
     batch.sort_by_key(|queued| queued.arrival.id);
-    Ok(batch)
+    Ok(batch.into_iter().map(|queued| queued.arrival).collect())
 }
 
-/// Each delivery as it reads, with its lane. `payloads` rise by id.
-fn read_batch(config: &Config, batch: Vec<Queued>, payloads: &[Payload]) -> Vec<(Entry, i64)> {
-    let read = |Queued { arrival, lane, .. }: Queued| {
+/// Each delivery as it reads. `payloads` rise by id.
+fn read_batch(config: &Config, batch: Vec<Arrival>, payloads: &[Payload]) -> Vec<Entry> {
+    let read = |arrival: Arrival| {
         let found = payloads.binary_search_by_key(&arrival.id, |payload| payload.id);
         let reading = Reading::of(config, &arrival, found.ok().map(|index| &payloads[index]));
-        (Entry::new(arrival, reading), lane)
+        Entry::new(arrival, reading)
     };
     batch.into_iter().map(read).collect()
 }
 
-fn finish(tx: &mut Tx<'_>, config: &Config, batch: Vec<(Entry, i64)>) -> Result<Processed> {
-    let ids: Vec<_> = batch.iter().map(|(entry, _)| entry.arrival.id).collect();
-    let ours: HashSet<_> = tx.dequeue(&ids)?.into_iter().collect();
+fn finish(tx: &mut Tx<'_>, config: &Config, batch: Vec<Entry>) -> Result<Processed> {
     let pauses = Pauses::read(tx)?;
     let (mut entries, mut held) = (Vec::new(), Vec::new());
-    for (entry, lane) in batch.into_iter().filter(|(entry, _)| ours.contains(&entry.arrival.id)) {
+    for entry in batch {
         match pauses.holder(&entry.arrival, None) {
-            Some(held_by) => held.push(Queued { arrival: entry.arrival, lane, held_by }),
+            Some(pause) => held.push((entry.arrival, pause)),
             None => entries.push(entry),
         }
     }
-    tx.requeue(&held)?;
+    let mut ours = tx.dequeue(&entries.iter().map(|it| it.arrival.id).collect::<Vec<_>>())?;
+    ours.extend(tx.hold(&held)?);
+    let ours = HashSet::<_>::from_iter(ours);
+    entries.retain(|entry| ours.contains(&entry.arrival.id));
+    held.retain(|(arrival, _)| ours.contains(&arrival.id));
 
     let (now_ms, mut tallies) = (tx.now_ms()?, Tallies::default());
     let mut deliveries = record(tx, config, entries, now_ms, &mut tallies)?;
-    let jobs = forward::create_jobs(tx, config, &deliveries, false, now_ms, &mut tallies)?;
+    let jobs = forward::create_jobs(tx, config, &deliveries, now_ms, &mut tallies)?;
     deliveries.iter().for_each(|delivery| count_evidence(&mut tallies, delivery));
     deliveries.extend(
-        held.into_iter().map(|held| Delivery { arrival: held.arrival, outcome: Outcome::QUEUED }),
+        held.into_iter().map(|(arrival, _)| Delivery { arrival, outcome: Outcome::QUEUED }),
     );
     crate::erase::note_requests(tx, &deliveries)?;
     tx.add_tallies(tallies)?;
@@ -157,7 +158,7 @@ fn finish(tx: &mut Tx<'_>, config: &Config, batch: Vec<(Entry, i64)>) -> Result<
 }
 
 /// Counts the key and the API version that a delivery came with.
-fn count_evidence(tallies: &mut Tallies, Delivery { arrival, outcome }: &Delivery) {
+pub(crate) fn count_evidence(tallies: &mut Tallies, Delivery { arrival, outcome }: &Delivery) {
     if let Some(key) = &arrival.key_name {
         let tenant = if arrival.key_is_tenants { &*arrival.tenant } else { "" };
         tallies.add(Family::Key, [&arrival.source, tenant, "", key], 1, arrival.received_ms);

@@ -89,6 +89,9 @@ pub(crate) fn count_verdict(tallies: &mut Tallies, delivery: &Delivery, count: i
         Origin::Fetched => tallies.add_untimed(Family::Delivery, labels, count),
         _ => tallies.add(Family::Delivery, labels, count, *received_ms),
     }
+    if count < 0 {
+        tallies.add_untimed(Family::Revised, labels, -count);
+    }
     tallies.add_traffic(source, verdict, count, *received_ms);
 }
 

@@ -47,7 +47,8 @@ impl Engine {
 }
 
 fn readings(tx: &mut Tx<'_>, config: &Config, health: Health) -> Result<Readings> {
-    let verdicts = tx.tallies(Family::Delivery)?;
+    // A counter must never fall, so a verdict that was replaced still counts.
+    let verdicts = [tx.tallies(Family::Delivery)?, tx.tallies(Family::Revised)?].concat();
     let unprocessed = health.sources.iter().flat_map(|source| &source.tenants);
     let tenants = (verdicts.iter().map(|it| (&*it.source, &*it.tenant, it.first_ms)))
         .chain(unprocessed.map(|it| (&*it.source, &*it.tenant, i64::MAX)));

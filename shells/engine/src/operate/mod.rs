@@ -1,6 +1,7 @@
 //! What operators do. Who, when and why are committed with each change.
 
 mod dead;
+mod discard;
 mod pause;
 mod reload;
 mod retry;
@@ -11,6 +12,7 @@ use hookledger_store::{AuditEntry, Tx};
 use serde_json::Value;
 
 pub use dead::{DeadId, DeadLetter, DeadSelection};
+pub use discard::Discarded;
 pub(crate) use pause::Pauses;
 pub use retry::DeadSummary;
 pub(crate) use retry::take_back;

@@ -222,7 +222,7 @@ fn retry_quarantined(
         }
     }
     let deliveries = record(tx, config, entries, now_ms, tallies)?;
-    create_jobs(tx, config, &deliveries, false, now_ms, tallies)?;
+    create_jobs(tx, config, &deliveries, now_ms, tallies)?;
     let mut changes = Changes::default();
     for Delivery { arrival, outcome } in deliveries {
         match outcome.verdict {

@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Operator;
+use crate::config::Config;
 use crate::json::text_digest;
-use crate::ledger::restate;
+use crate::ledger::{Reading, restate};
 use crate::view::ObjectLine;
 use crate::{Engine, Error, Result};
 
@@ -34,6 +35,7 @@ impl Engine {
         choice: &Settlement,
         operator: Option<&Operator>,
     ) -> Result<Settled> {
+        let config = self.config();
         self.store.write(|tx| {
             let keys: Vec<_> =
                 tx.objects_by_id(&[object])?.iter().map(|object| object.key).collect();
@@ -41,7 +43,7 @@ impl Engine {
                 .lock_objects(&keys)?
                 .pop()
                 .ok_or(Error::NotFound("the object is gone".into()))?;
-            let after = choose(tx, before.clone(), choice)?;
+            let after = choose(tx, &config, before.clone(), choice)?;
             let settled = Settled { before: (&before).into(), after: (&after).into() };
             if let Some(operator) = operator {
                 tx.update_objects(&[&after])?;
@@ -59,23 +61,35 @@ impl Engine {
 
 /// Settles an object on the state that it shows.
 pub(crate) fn confirm(tx: &mut Tx<'_>, object: Object) -> Result<Object> {
-    choose(tx, object, &Settlement::default())
+    Ok(settle(object, tx.now_ms()?))
 }
 
-fn choose(tx: &mut Tx<'_>, mut object: Object, choice: &Settlement) -> Result<Object> {
+fn choose(
+    tx: &mut Tx<'_>,
+    config: &Config,
+    mut object: Object,
+    choice: &Settlement,
+) -> Result<Object> {
     if !object.unsettled {
         return Err(Error::Invalid("this object is settled already".into()));
     }
-    let keeps_shown = choice.delivery.is_none() && choice.status.is_none();
     if let Some(id) = choice.delivery {
         let chosen = tx.processed(&[id])?.pop().filter(|it| it.outcome.object == Some(object.id));
         let next = "choose one from `hookledger objects show`";
         let chosen = chosen
             .ok_or(Error::NotFound(format!("delivery {id} is not of this object; {next}")))?;
+        let reading = Reading::of(config, &chosen.arrival, tx.payloads(&[id])?.first());
+        object.deleted = reading.object.and_then(|it| it.change).is_some_and(|it| it.deletes());
         (object.leader, object.status) = (Some(id), chosen.outcome.status);
     }
-    object.status = choice.status.clone().or(object.status);
-    let now_ms = tx.now_ms()?;
+    if let Some(status) = &choice.status {
+        (object.status, object.deleted) = (Some(status.clone()), false);
+    }
+    confirm(tx, object)
+}
+
+/// Makes the object's `status` and `deleted` its state.
+fn settle(mut object: Object, now_ms: i64) -> Object {
     match object.state.version() {
         // Only unreadable events name it. Whatever comes next must outrank this.
         None => {
@@ -84,17 +98,17 @@ fn choose(tx: &mut Tx<'_>, mut object: Object, choice: &Settlement) -> Result<Ob
             }
         }
         Some(version) => {
-            let change = vouch(&object, version, keeps_shown, now_ms);
+            let change = vouch(&object, version, now_ms);
             classify(Seen::Neither, Some((&mut object.state, &change)));
         }
     }
     restate(&mut object, now_ms);
-    Ok(object)
+    object
 }
 
-fn vouch(object: &Object, version: Version, keeps_shown: bool, now_ms: i64) -> Change {
+fn vouch(object: &Object, version: Version, now_ms: i64) -> Change {
     let snapshot =
         Change::snapshot(version, text_digest(object.status.as_deref().unwrap_or_default()));
-    let change = if keeps_shown && object.deleted { Change::removal(version) } else { snapshot };
+    let change = if object.deleted { Change::removal(version) } else { snapshot };
     change.vouched(now_ms.saturating_mul(1_000_000))
 }

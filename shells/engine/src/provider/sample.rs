@@ -36,6 +36,8 @@ pub struct SampleOptions {
 pub struct Sample {
     pub headers: HeaderMap,
     pub body: Bytes,
+    /// The options that had no effect, as the given body holds their fields.
+    pub overruled: Vec<&'static str>,
 }
 
 impl Source {
@@ -44,6 +46,18 @@ impl Source {
         let dialect = self.dialect();
         let (fields, template) = (&dialect.fields, &dialect.sample);
         let now_s = now_ms.unsigned_abs() / 1000;
+        let given = [
+            ("topic", &options.topic, &fields.topic),
+            ("tenant", &options.tenant, &fields.tenant),
+            ("delivery-id", &options.delivery_id, &fields.delivery_id),
+            ("event-id", &options.event_id, &fields.event_id),
+            ("api-version", &options.api_version, &fields.api_version),
+        ];
+        let overruled = given.into_iter().filter(|(_, value, place)| {
+            let is_in_body = place.is_set() && place.headers().next().is_none();
+            options.body.is_some() && value.is_some() && is_in_body
+        });
+        let overruled = overruled.map(|(name, ..)| name).collect();
         let listed = self
             .tenants
             .keys()
@@ -100,7 +114,7 @@ impl Source {
         })?;
         let headers =
             dialect.scheme.sign(key, now_s, &StoredHeaders::from_iter(headers), &self.url, &body);
-        Ok(Sample { headers: headers.to_map(), body: body.into() })
+        Ok(Sample { headers: headers.to_map(), body: body.into(), overruled })
     }
 }
 

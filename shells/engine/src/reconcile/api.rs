@@ -60,7 +60,7 @@ pub type Answer<T> = Result<T, ApiError>;
 pub struct ApiError {
     pub problem: String,
     pub next_step: &'static str,
-    /// The token is good, but lacks a permission.
+    /// The token is good, and only this request is refused, as for lack of a permission.
     pub is_denied: bool,
 }
 

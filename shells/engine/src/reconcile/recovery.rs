@@ -1,5 +1,7 @@
 //! The record of one reconciliation. The field names are the JSON contract.
 
+use std::collections::HashSet;
+
 use hookledger_store::{Filter, RecoveryRow};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -142,6 +144,25 @@ impl Recovery {
             open: Vec::new(),
             warnings: Vec::new(),
         })
+    }
+
+    /// The tenants whose listings all reached the window's end.
+    pub(super) fn checked_tenants(&self) -> HashSet<&str> {
+        let tenants =
+            |done| self.checks.iter().filter(move |it| it.done == done).map(|it| &*it.tenant);
+        &tenants(true).collect() - &tenants(false).collect::<HashSet<_>>()
+    }
+
+    /// The checks that a resumed run may build on. A tenant with anything open besides a listing
+    /// that was cut short starts again, so that the item is either cleared or reported again.
+    pub(super) fn into_sound_checks(mut self) -> Vec<Check> {
+        let cut_short = self.checks.iter().filter(|check| !check.done);
+        let cut_short: HashSet<_> = cut_short.map(|it| (&it.tenant, &it.subject)).collect();
+        let others = self.open.iter().filter(|it| !cut_short.contains(&(&it.tenant, &it.subject)));
+        let doubted: HashSet<_> = others.map(|open| &open.tenant).collect();
+        let lists_all_open = self.counts.open == self.open.len() as u64;
+        self.checks.retain(|check| lists_all_open && !doubted.contains(&check.tenant));
+        self.checks
     }
 
     /// The start of a run that takes this one up.

@@ -63,7 +63,7 @@ impl Engine {
         let mut findings = Findings::new(source.owner.clone(), request.scope.limit);
         warn_of_window(&mut findings, source, &recovery, &history);
         let journal = Journal::begin(self, recovery, operator)?;
-        let earlier = earlier.map(|it| it.checks).unwrap_or_default();
+        let earlier = earlier.map(Recovery::into_sound_checks).unwrap_or_default();
         let earlier = earlier.into_iter().map(|it| ((it.tenant.clone(), it.subject.clone()), it));
         let mut run = Run {
             engine: self,

@@ -51,7 +51,8 @@ impl Engine {
         Ok(taken.then(|| Turn { engine: self, name, renewed_ms: now_ms().into() }))
     }
 
-    /// Reconciles a source's scheduled window, stretched back to where the last run ended.
+    /// Reconciles a source's scheduled window, stretched back to where the last run ended. A tenant
+    /// that could not be checked owes its window, and gets a run of its own once it can be.
     pub fn reconcile_as_scheduled(
         &self,
         source: &Source,
@@ -67,23 +68,44 @@ impl Engine {
             return Ok(None);
         };
         let until_ms = now_ms() - IN_FLIGHT_MS.min(schedule.every_ms);
+        let earliest_ms = first_ms.max(until_ms - LONGEST_WINDOW_MS);
         let since_ms = (until_ms - schedule.window_ms).min(covered_ms.unwrap_or(i64::MAX));
-        let since_ms = since_ms.max(until_ms - LONGEST_WINDOW_MS).max(first_ms);
+        let since_ms = since_ms.max(earliest_ms);
         if since_ms >= until_ms || history.tenants.is_empty() {
             return Ok(None);
         }
-        let scope = Filter {
-            source: Some(source.name.clone()),
-            since_ms: Some(since_ms),
-            until_ms: Some(until_ms),
-            limit: Some(0),
-            ..Filter::default()
+        let mut run = |tenant: Option<&String>, since_ms: i64| {
+            let scope = Filter {
+                source: Some(source.name.clone()),
+                tenant: tenant.cloned(),
+                since_ms: Some(since_ms.max(earliest_ms)),
+                until_ms: Some(until_ms),
+                limit: Some(0),
+                ..Filter::default()
+            };
+            let request = Request { scope, resumes: None };
+            self.reconcile(&request, Some(operator), apis, &mut |_| {}).map(|run| run.recovery)
         };
-        let request = Request { scope, resumes: None };
-        let recovery = self.reconcile(&request, Some(operator), apis, &mut |_| {})?.recovery;
-        let is_covered = !recovery.checks.is_empty() && recovery.checks.iter().all(|it| it.done);
-        let covered_ms = if is_covered { until_ms } else { since_ms };
-        self.store.write(|tx| tx.set_note(&note, &covered_ms.to_string()))?;
+        let recovery = run(None, since_ms)?;
+
+        let (checked, prefix) = (recovery.checked_tenants(), format!("owed {} ", source.name));
+        let owed = HashMap::<_, _>::from_iter(self.store.read(|tx| tx.notes(&prefix))?);
+        for tenant in &history.tenants {
+            let note = format!("{prefix}{tenant}");
+            match (checked.contains(&**tenant), owed.get(&note).and_then(|ms| ms.parse().ok())) {
+                (false, None) => {
+                    self.store.write(|tx| tx.set_note(&note, &since_ms.to_string()))?
+                }
+                (true, Some(owed_ms))
+                    if owed_ms >= since_ms
+                        || !run(Some(tenant), owed_ms)?.checked_tenants().is_empty() =>
+                {
+                    self.store.write(|tx| tx.remove_note(&note))?
+                }
+                _ => {}
+            }
+        }
+        self.store.write(|tx| tx.set_note(&note, &until_ms.to_string()))?;
         Ok(Some(recovery))
     }
 }

@@ -85,7 +85,7 @@ impl Subject {
 /// the answer is needed to keep one shop's orders from being filed under another.
 pub(super) fn identify(apis: &mut dyn Providers, access: &mut Access) -> Answer<Shop> {
     let shop = match apis.shop(access) {
-        Err(error) if access.is_shared && !error.is_denied => return Err(error),
+        Err(error) if access.is_shared => return Err(error),
         answer => answer.unwrap_or_default(),
     };
     match &shop.domain {

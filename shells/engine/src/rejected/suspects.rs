@@ -1,6 +1,7 @@
 //! The likely causes of a refusal. Each is tried by undoing it and verifying again.
 
 use std::cell::Cell;
+use std::io::Cursor;
 
 use hookledger_core::{
     Encoding, Key, KeyForm, KeyRing, Part, Reason, Scheme, Verified, Window, verify,
@@ -17,7 +18,9 @@ use crate::time::{Time, format_duration};
 /// What one explanation may hash. It covers 100,000 tenants' keys on a body of 10 KB.
 const WORK_BYTES: usize = 1 << 30;
 /// Larger bodies are not parsed, which takes many times their size.
-const MAX_REWRITTEN_BYTES: usize = 2 << 20;
+const MAX_REWRITTEN_BYTES: usize = 1 << 20;
+/// Indenting makes a real body about twice as long, and a deeply nested one a hundred times.
+const MAX_INDENTED_BYTES: usize = 4 * MAX_REWRITTEN_BYTES;
 /// No key has expired yet, and any signed time passes.
 const TIMELESS: Window = Window { now_s: 0, tolerance_s: u64::MAX };
 
@@ -332,7 +335,10 @@ fn key_forms(secret: &str) -> Vec<(&'static str, Key)> {
 fn serialisations(text: &str) -> impl Iterator<Item = String> {
     let value = (text.len() <= MAX_REWRITTEN_BYTES).then(|| text.parse::<Value>().ok()).flatten();
     let layouts = value.into_iter().flat_map(|value| {
-        let indented = format!("{value:#}");
+        let mut room = Cursor::new(vec![0; MAX_INDENTED_BYTES].into_boxed_slice());
+        let length =
+            serde_json::to_writer_pretty(&mut room, &value).map_or(0, |()| room.position());
+        let indented = String::from_utf8_lossy(&room.get_ref()[..length as usize]).into_owned();
         let spaced = indented.lines().map(|line| match line.trim_start() {
             line if line.ends_with(',') => format!("{line} "),
             line => line.to_owned(),

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::LeftOut;
 use super::range::{Range, intact};
-use crate::config::{Config, Deliver};
-use crate::forward::{create_on_routes, overtaken};
+use crate::config::{Config, Route};
+use crate::forward::{Watermarks, create_on_routes, overtaken};
 use crate::ledger::{Entry, Reading, count_verdict, record};
 use crate::operate::{Operator, Pauses, take_back};
 use crate::{Engine, Error, Result};
@@ -95,13 +95,21 @@ fn execute(
     tx.put_deliveries(&replayed)?;
 
     let behind = overtaken(tx, &replayed)?;
+    let objects: Vec<_> = replayed.iter().filter_map(|row| row.outcome.object).collect();
+    let watermarks = Watermarks::read(tx, &objects)?;
+    // What a mirror has been given decides. Only where that is not known does the ledger.
+    let may_set_back = |row: &Delivery, route: &Route| {
+        let mirrored = route.mirrors(&row.outcome);
+        mirrored.is_some_and(|object| !watermarks.0.contains_key(&(object, route.name.clone())))
+            && behind.contains(&row.arrival.id)
+    };
     let mut wanted = Vec::new();
     for row in replayed.iter().filter(|row| row.outcome.verdict.is_stored()) {
         // An event that no route has had yet is owed to all of them.
         let only = filter.route.as_ref().filter(|_| were_stored[&row.arrival.id]);
         let routes = (config.routes_for(&row.arrival.source, &row.arrival.topic))
             .filter(|route| only.is_none_or(|only| *only == route.name))
-            .filter(|route| route.deliver != Deliver::Newest || !behind.contains(&row.arrival.id));
+            .filter(|route| !may_set_back(row, route));
         wanted.extend(routes.map(|route| (row, route)));
     }
     total.jobs += create_on_routes(tx, &wanted, true, now_ms, &mut tallies)?;

@@ -32,6 +32,8 @@ pub struct LeftOut {
     pub damaged: usize,
     /// Their source is not configured.
     pub unknown_source: usize,
+    /// An operator discarded them. They are replayed only if chosen by id or by their verdict.
+    pub discarded: usize,
 }
 
 pub(super) struct Range<'a> {
@@ -62,6 +64,12 @@ impl<'a> Range<'a> {
             });
             rows.truncate(room);
             room -= rows.len();
+            if filter.ids.is_empty() && filter.verdict.is_none() {
+                let is_discarded = |it: &mut Delivery| {
+                    it.outcome.verdict == Verdict::Resolved && it.outcome.class.is_none()
+                };
+                range.left_out.discarded += rows.extract_if(.., is_discarded).count();
+            }
             range.add(config, &rows)?;
         }
         range.find_partial_objects()?;

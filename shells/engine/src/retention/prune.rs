@@ -117,8 +117,12 @@ impl Engine {
                 let Plan { mut rows, count } = plan(tx, locked, cutoffs)?;
                 tx.delete_bodies(&ids(&rows))?;
                 mode.audit(tx, &format!("{} deliveries", rows.len()), count)?;
-                rows.retain(|row| row.arrival.received_ms < cutoffs.keys_ms);
-                tx.delete_deliveries(&rows)?;
+                let is_expired = |row: &mut Delivery| row.arrival.received_ms < cutoffs.keys_ms;
+                let expired: Vec<_> = rows.extract_if(.., is_expired).collect();
+                // An answer may quote the body, and erasure finds a customer only through bodies.
+                let jobs = tx.jobs_of_deliveries(&ids(&rows))?;
+                tx.blank_responses(&jobs.iter().map(|job| job.id).collect::<Vec<_>>())?;
+                tx.delete_deliveries(&expired)?;
                 Ok::<_, Error>(count)
             })?;
         }

@@ -27,7 +27,7 @@ impl Config {
             {
                 warnings.push(format!(
                     "source {}: retention.keys is {keys}, less than {provider}'s retry window of \
-                     {hours} h; a retry whose key is gone is forwarded again, so raise it",
+                     {hours} h; raise it, or a retry is forwarded again once body and key are pruned",
                     source.name
                 ));
             }

@@ -32,6 +32,22 @@ impl Config {
                 "the provider signs the registered address; set `url` to exactly that".into(),
             );
         }
+        for route in self.routes.values().filter(|route| route.source == source.name) {
+            let name = &route.name;
+            let mut topics = route.topics.iter().map(|topic| topic.as_str());
+            if source.provider == "shopify"
+                && let Some(topic) = topics.find(|topic| topic.contains(char::is_uppercase))
+            {
+                warnings.push(format!(
+                    "route {name} takes {topic}, which never arrives; spell it as webhooks do, like orders/create"
+                ));
+            }
+            if route.url.to_string() == source.url {
+                warnings.push(format!(
+                    "route {name} leads back to this source; give it your app's url"
+                ));
+            }
+        }
         let has_route = self.routes.values().any(|route| route.source == source.name);
         if !has_route && source.objects.is_empty() && source.dialect().objects.is_empty() {
             warnings.push(

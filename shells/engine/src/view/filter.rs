@@ -1,11 +1,11 @@
 //! Filters as people type them, on the command line or in the console.
 
 use hookledger_core::Verdict;
-use hookledger_store::Filter;
+use hookledger_store::{Family, Filter};
 
 use crate::config::Config;
 use crate::time::{now_ms, parse_moment_ms};
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
 
 #[derive(Default)]
 pub struct FilterText {
@@ -44,5 +44,27 @@ impl FilterText {
             limit: self.limit.or(usual_limit).filter(|limit| *limit > 0),
             ..Filter::default()
         })
+    }
+}
+
+impl Engine {
+    /// Refuses a source or route that is not configured and has left nothing behind, since a
+    /// mistyped one would match nothing and so look like good news.
+    pub fn check_names(&self, filter: &Filter) -> Result<()> {
+        let config = self.config();
+        if let Some((name, Err(unknown))) = filter.source.as_ref().map(|it| (it, config.source(it)))
+        {
+            let has_history = self.store.read(|tx| {
+                let tallies = [tx.tallies(Family::Delivery)?, tx.tallies(Family::Rejected)?];
+                let is_counted = tallies.iter().flatten().any(|tally| tally.source == *name);
+                Ok::<_, Error>(is_counted || tx.backlog()?.iter().any(|it| it.source == *name))
+            })?;
+            has_history.then_some(()).ok_or(unknown)?;
+        }
+        if let Some((name, Err(unknown))) = filter.route.as_ref().map(|it| (it, config.route(it))) {
+            let jobs = self.store.read(|tx| tx.tallies(Family::Job))?;
+            jobs.iter().find(|tally| tally.topic == *name).ok_or(unknown)?;
+        }
+        Ok(())
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn story(Delivery { arrival, outcome }: &Delivery, jobs: &[JobLine]) 
     let step = |at_ms, step, text| Step { at: Time(at_ms), step, text };
     let whose = if arrival.key_is_tenants { "tenant's" } else { "source's" };
     let signed =
-        format!("with the {whose} key {}", arrival.key_name.as_deref().unwrap_or_default());
+        format!("with the {whose} key \"{}\"", arrival.key_name.as_deref().unwrap_or_default());
     let (proof, how) = match arrival.origin {
         Origin::Received => ("verified", signed),
         Origin::Readmitted => ("verified", format!("{signed}, when an operator readmitted it")),

@@ -58,6 +58,8 @@ pub(crate) struct Admin {
     readers: Arc<Semaphore>,
     /// Actions have a turn of their own, so that a long retry leaves the pages working.
     actors: Arc<Semaphore>,
+    /// So has `/metrics`, which must answer however busy the pages are.
+    scrapers: Arc<Semaphore>,
 }
 
 impl Admin {
@@ -73,6 +75,7 @@ impl Admin {
             access: RwLock::new(Access::new(config, address)?.into()),
             readers: Semaphore::new(AT_ONCE).into(),
             actors: Semaphore::new(AT_ONCE).into(),
+            scrapers: Semaphore::new(1).into(),
         })))
     }
 
@@ -123,7 +126,11 @@ impl Admin {
             return Err(Problem::new(StatusCode::FORBIDDEN, next));
         }
 
-        let turns = if is_post { &self.actors } else { &self.readers };
+        let turns = match head.uri.path() {
+            _ if is_post => &self.actors,
+            "/metrics" => &self.scrapers,
+            _ => &self.readers,
+        };
         let Ok(Ok(turn)) = timeout(PATIENCE, turns.clone().acquire_owned()).await else {
             return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "Busy. Try again shortly."));
         };

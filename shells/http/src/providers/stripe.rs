@@ -63,7 +63,10 @@ fn get(apis: &mut Apis<'_>, access: &mut Access, path: &str) -> Answer<Option<Va
                 let error = ApiError::new(problem, "let the key read this, for this account");
                 ApiError { is_denied: true, ..error }
             }
-            _ => ApiError::new(problem, "check `api.url`, and the key's request log at Stripe"),
+            _ => {
+                let next = "check `api.url`, and the key's request log at Stripe";
+                ApiError { is_denied: status == 400, ..ApiError::new(problem, next) }
+            }
         }))
     })
 }

@@ -203,7 +203,7 @@ impl Judge<'_> {
             let count = counted(open.total(), "item", "items");
             let message = format!("Reconciling source {name} left {count} unchecked or unrepaired");
             let step = format!(
-                "Run `hookledger reconcile --history --source {name}`. With --json, each open item has its next step."
+                "Run `hookledger reconcile --history --source {name}`, which gives each open item's next step."
             );
             self.add(Kind::Unreconciled, None, &open, message, &step);
         }

@@ -41,7 +41,6 @@ pub(crate) fn show(visit: &Visit) -> Shown {
 /// The alerts, then whatever else waits for a person.
 fn attention(visit: &Visit, alerts: &[Alert]) -> Result<Markup, Problem> {
     let pauses = visit.engine().pauses()?;
-    let erasures = visit.engine().open_erasure_requests(&Filter::default())?;
     let one = |alert: &Alert| {
         html! { li {
             (toned_badge(alert.kind.as_str(), kind_tone(alert.kind)))
@@ -50,27 +49,20 @@ fn attention(visit: &Visit, alerts: &[Alert]) -> Result<Markup, Problem> {
         } }
     };
     let (first, rest) = alerts.split_at(alerts.len().min(SHOWN_ALERTS));
-    Ok(
-        html! { @if alerts.len() + pauses.len() + erasures.len() > 0 { section.card aria-label="Alerts" {
-            ul.alerts {
-                @for alert in first { (one(alert)) }
-                @if let Some(pause) = pauses.first() { li {
-                    (toned_badge("paused", "info"))
-                    div { "Held: " (name(&pause.scope)) @if pauses.len() > 1 { ", and " (pauses.len() - 1) " more" } "." }
-                    (link("/pauses", "Pauses"))
-                } }
-                @if let Some(request) = erasures.first() { li {
-                    (toned_badge("erasure", "info"))
-                    div { "Open requests: " (erasures.len()) ". The first is due " (time(request.due_at)) "." }
-                    (link("/erasures", "Erasures"))
-                } }
-            }
-            @if !rest.is_empty() { details {
-                summary { "More alerts: " (rest.len()) }
-                ul.alerts { @for alert in rest { (one(alert)) } }
+    Ok(html! { @if alerts.len() + pauses.len() > 0 { section.card aria-label="Alerts" {
+        ul.alerts {
+            @for alert in first { (one(alert)) }
+            @if let Some(pause) = pauses.first() { li {
+                (toned_badge("paused", "info"))
+                div { "Held: " (name(&pause.scope)) @if pauses.len() > 1 { ", and " (pauses.len() - 1) " more" } "." }
+                (link("/pauses", "Pauses"))
             } }
-        } } },
-    )
+        }
+        @if !rest.is_empty() { details {
+            summary { "More alerts: " (rest.len()) }
+            ul.alerts { @for alert in rest { (one(alert)) } }
+        } }
+    } } })
 }
 
 /// Red is for what stops deliveries from reaching the app now.
@@ -91,6 +83,9 @@ fn place_of(alert: &Alert) -> Option<(String, &'static str)> {
         }
         Kind::DeadLetters | Kind::Quarantined => ("/dead", None, "Dead letters"),
         Kind::Unsettled => ("/objects", Some(("state", "unsettled")), "Objects"),
+        Kind::SubscriptionSilent => ("/subscriptions", None, "Subscriptions"),
+        Kind::Unreconciled => ("/recoveries", None, "Recoveries"),
+        Kind::ErasureRequested => ("/erasures", None, "Erasures"),
         _ => return None,
     };
     Some((
