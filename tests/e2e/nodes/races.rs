@@ -6,7 +6,7 @@ use std::sync::Barrier;
 use hookledger_core::Verdict;
 use hookledger_engine::forward::Outgoing;
 use hookledger_engine::ledger::Cursor;
-use hookledger_engine::{Engine, Filter};
+use hookledger_engine::{Engine, Error, Filter};
 use hookledger_store::{Location, Store};
 
 use super::cluster::Cluster;
@@ -217,6 +217,21 @@ fn a_delivery_that_is_held_just_as_its_pause_ends_is_released() {
     assert_eq!(race.versions(), [["1"]]);
 }
 
+/// Erasure takes a delivery off the queue in the same way.
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_delivery_that_is_being_held_can_still_be_taken_off_the_queue() {
+    let (race, all) = (Race::new(""), Filter::default());
+    race.rig.engine.pause(&all, &operator()).unwrap();
+    race.rig.accept("default", &generic("a", order(1, 1, 1, "paid")));
+    let Overlap(_, (), waited) = race.overlap(
+        |node| node.process(&mut Cursor::default()).unwrap(),
+        |node| node.discard(&all, Some(&operator()), |_| Ok::<_, Error>(())).unwrap(),
+    );
+    assert!(waited);
+    assert_eq!(race.rig.engine.status(&all).unwrap().deliveries["resolved"], 1);
+}
+
 /// Otherwise one frozen node would take all the others out of the load balancer.
 #[test]
 #[ignore = "needs PostgreSQL"]
@@ -250,7 +265,8 @@ fn a_deadlock_is_retried() {
         });
         threads.map(|thread| thread.join().unwrap())
     });
-    assert!(runs.contains(&2), "{runs:?}");
+    // The loser may take its row again before the winner wakes, and then one loses a second time.
+    assert!(runs.iter().any(|runs| *runs > 1), "{runs:?}");
 }
 
 #[test]
