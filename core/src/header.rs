@@ -1,3 +1,6 @@
+use core::iter::once;
+
+use crate::encoding::each;
 use crate::{Malformed, Part, Scheme};
 
 /// The longest signature header that is read. It holds [`MAX_SIGNATURES`] with room to spare.
@@ -47,29 +50,47 @@ impl<'a> Headers<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct SignatureHeader<'a> {
     pub(crate) scheme: &'a Scheme<'a>,
-    value: &'a [u8],
+    /// Most headers hold one signature, and keeping it saves reading them twice.
+    first_signature: &'a [u8],
+    /// What follows it.
+    rest: Option<&'a [u8]>,
     time_text: &'a [u8],
     time_s: Option<u64>,
 }
 
 impl<'a> SignatureHeader<'a> {
     /// Reads `headers` by the scheme's grammar. Items come in any order, with spaces around them.
+    #[inline]
     pub fn parse(scheme: &'a Scheme<'a>, headers: &Headers<'a>) -> Result<Self, Malformed> {
         if headers.signature.len() > MAX_HEADER_BYTES {
             return Err(Malformed::TooLong);
         }
-        let mut header = Self { scheme, value: headers.signature, time_text: b"", time_s: None };
-        match header.signatures().count() {
+        let mut items = Items { unread: Some(headers.signature), separator: scheme.separator };
+        let mut header =
+            Self { scheme, first_signature: b"", rest: None, time_text: b"", time_s: None };
+        let (mut signatures, mut times, mut time_text) = (0, 0, headers.time);
+        while let Some(item) = items.next() {
+            if let Some(signature) = as_signature(scheme, item) {
+                if signatures == 0 {
+                    (header.first_signature, header.rest) = (signature, items.unread);
+                }
+                signatures += 1;
+            }
+            if let Some(text) = scheme.time_prefix.and_then(|prefix| after(prefix, item)) {
+                (times, time_text) = (times + 1, text);
+            }
+        }
+        match signatures {
             0 => return Err(Malformed::NoSignature),
             1..=MAX_SIGNATURES => {}
             _ => return Err(Malformed::TooManySignatures),
         }
         if scheme.signs(Part::Time) {
-            header.time_text = match scheme.time_prefix {
-                Some(prefix) => only(header.items(prefix)).ok_or(Malformed::Time)?,
-                None => headers.time,
-            };
-            header.time_s = Some(whole_number(header.time_text).ok_or(Malformed::Time)?);
+            if scheme.time_prefix.is_some() && times != 1 {
+                return Err(Malformed::Time);
+            }
+            header.time_text = time_text;
+            header.time_s = Some(whole_number(time_text).ok_or(Malformed::Time)?);
         }
         if scheme.signs(Part::Id) && headers.id.is_empty() {
             return Err(Malformed::NoId);
@@ -89,24 +110,45 @@ impl<'a> SignatureHeader<'a> {
 
     /// The signatures, still encoded. Items outside the encoding's alphabet are skipped.
     pub fn signatures(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let in_alphabet = self.scheme.encoding.in_alphabet;
-        self.items(self.scheme.signature_prefix)
-            .filter(move |text| !text.is_empty() && text.iter().copied().all(in_alphabet))
-    }
-
-    fn items(&self, prefix: &'a str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let separator = self.scheme.separator;
-        self.value.split(move |byte| Some(*byte) == separator).filter_map(|item| {
-            // A proxy that merges header lines puts a comma between them, whatever the grammar.
-            let item = if let [line @ .., b','] = item { line } else { item };
-            item.trim_ascii().strip_prefix(prefix.as_bytes())
-        })
+        let scheme = self.scheme;
+        let later = Items { unread: self.rest, separator: scheme.separator };
+        once(self.first_signature).chain(later.filter_map(|item| as_signature(scheme, item)))
     }
 }
 
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    let first = items.next()?;
-    items.next().is_none().then_some(first)
+/// A header's items, without the spaces around them.
+struct Items<'a> {
+    unread: Option<&'a [u8]>,
+    separator: Option<u8>,
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = &'a [u8];
+
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let (unread, is_text) = (self.unread?, |byte| Some(byte) != self.separator);
+        // Signatures are long, so most bytes are passed over in blocks.
+        let blocks = unread.as_chunks::<16>().0.iter().take_while(|block| each(*block, is_text));
+        let mut length = 16 * blocks.count();
+        while unread.get(length).is_some_and(|byte| is_text(*byte)) {
+            length += 1;
+        }
+        let (item, rest) = unread.split_at_checked(length)?;
+        self.unread = rest.get(1..);
+        // A proxy that merges header lines puts a comma between them, whatever the grammar.
+        Some(if let [line @ .., b','] = item { line } else { item }.trim_ascii())
+    }
+}
+
+fn as_signature<'a>(scheme: &Scheme<'_>, item: &'a [u8]) -> Option<&'a [u8]> {
+    after(scheme.signature_prefix, item)
+        .filter(|text| !text.is_empty() && (scheme.encoding.in_alphabet)(text))
+}
+
+fn after<'a>(prefix: &str, item: &'a [u8]) -> Option<&'a [u8]> {
+    // `strip_prefix` calls `memcmp`, which costs more than a prefix of a few bytes.
+    let (start, rest) = item.split_at_checked(prefix.len())?;
+    start.iter().zip(prefix.as_bytes()).all(|(a, b)| a == b).then_some(rest)
 }
 
 /// Stricter than `str::parse`, which takes a leading `+`.

@@ -114,11 +114,13 @@ impl Scheme<'_> {
     };
 
     /// Whether the signature covers `part`. Only a signed time is held to a window.
+    #[inline]
     pub fn signs(&self, part: Part) -> bool {
         self.signed.contains(&part)
     }
 
     /// Passes `write` the bytes that are signed ahead of the body.
+    #[inline]
     pub(crate) fn write_signed(
         &self,
         time: &[u8],

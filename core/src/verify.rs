@@ -78,9 +78,11 @@ pub fn verify<const N: usize>(
     window: Window,
     body: &[u8],
 ) -> Result<Verified, Refusal> {
-    let mut verifier = Verifier::begin(scheme, ring, headers, window)?;
+    // These are the steps of `begin` and `finish`, without moving the verifier between them.
+    let mut verifier = Verifier::unkeyed(SignatureHeader::parse(scheme, headers)?, window);
+    verifier.start(ring, headers);
     verifier.update(body);
-    verifier.finish()
+    verifier.judge()
 }
 
 /// Verifies a body that arrives in chunks.
@@ -116,16 +118,8 @@ impl<'a, const N: usize> Verifier<'a, N> {
         headers: &Headers<'a>,
         window: Window,
     ) -> Result<Self, Refusal> {
-        let header = SignatureHeader::parse(scheme, headers)?;
-        let mut verifier = Self { header, window, macs: [const { None }; N] };
-        for (mac, key) in verifier.macs.iter_mut().zip(ring.keys()) {
-            if key.is_valid_at(window.now_s) {
-                *mac = Some(key.mac.clone());
-            }
-        }
-        scheme.write_signed(header.time_text(), headers.id, headers.url, |part| {
-            verifier.update(part);
-        });
+        let mut verifier = Self::unkeyed(SignatureHeader::parse(scheme, headers)?, window);
+        verifier.start(ring, headers);
         Ok(verifier)
     }
 
@@ -138,6 +132,25 @@ impl<'a, const N: usize> Verifier<'a, N> {
 
     /// Compares every signature with every key in constant time, then checks the window.
     pub fn finish(mut self) -> Result<Verified, Refusal> {
+        self.judge()
+    }
+
+    fn unkeyed(header: SignatureHeader<'a>, window: Window) -> Self {
+        Self { header, window, macs: [const { None }; N] }
+    }
+
+    /// Takes the valid keys, and feeds them what is signed ahead of the body.
+    fn start(&mut self, ring: &KeyRing<N>, headers: &Headers<'_>) {
+        for (mac, key) in self.macs.iter_mut().zip(ring.keys()) {
+            if key.is_valid_at(self.window.now_s) {
+                *mac = Some(key.mac.clone());
+            }
+        }
+        let (scheme, time) = (self.header.scheme, self.header.time_text());
+        scheme.write_signed(time, headers.id, headers.url, |part| self.update(part));
+    }
+
+    fn judge(&mut self) -> Result<Verified, Refusal> {
         const NONE: u32 = u32::MAX;
         let mut matched = NONE;
         for (index, mac) in self.macs.iter_mut().enumerate().rev() {
@@ -168,8 +181,16 @@ fn holds(header: &SignatureHeader<'_>, expected: &Tag) -> Choice {
     let mut given = [0; 32];
     for text in header.signatures() {
         if (header.scheme.encoding.decode)(text, &mut given) {
-            found |= given.ct_eq(expected);
+            found |= is_same(&given, expected);
         }
     }
     found
+}
+
+/// Word by word, since subtle puts a barrier after each element that it compares.
+fn is_same(a: &Tag, b: &Tag) -> Choice {
+    let words = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    words.fold(Choice::from(1), |same, (a, b)| {
+        same & u64::from_ne_bytes(*a).ct_eq(&u64::from_ne_bytes(*b))
+    })
 }

@@ -1,5 +1,6 @@
 //! Signing, then verifying: every scheme, any chunking, and the edges of the window.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use hookledger_core::{
     Headers, Key, KeyRing, Part, Refusal, Scheme, Verified, Verifier, Window, sign, verify,
 };
@@ -124,4 +125,26 @@ fn exactly_the_tolerance_passes_in_either_direction() {
 #[test]
 fn the_signature_is_judged_before_the_window() {
     assert_eq!(judge(0, 1000, 300, b"forged"), Err(Refusal::BadSignature));
+}
+
+#[test]
+fn every_bit_of_the_signature_is_compared() {
+    let (key, window) = (Key::new(b"secret"), Window { now_s: 0, tolerance_s: 0 });
+    let (genuine, keys) = (key.tag(b"body"), KeyRing::<1>::of(key));
+    let passes = |tag: [u8; 32]| {
+        [
+            (Scheme::HEX_BODY, hex::encode(tag)),
+            (Scheme::HEX_BODY, hex::encode_upper(tag)),
+            (Scheme::SHOPIFY, BASE64_STANDARD.encode(tag)),
+        ]
+        .map(|(scheme, text)| {
+            verify(&scheme, &keys, &Headers::new(text.as_bytes()), window, b"body").is_ok()
+        })
+    };
+    assert_eq!(passes(genuine), [true; 3]);
+    for bit in 0..256 {
+        let mut forged = genuine;
+        forged[bit / 8] ^= 1 << (bit % 8);
+        assert_eq!(passes(forged), [false; 3], "bit {bit}");
+    }
 }

@@ -108,7 +108,7 @@ typedef struct {
 
 // One verification in progress.
 typedef struct {
-  uint64_t opaque[48];
+  uint64_t opaque[52];
 } HookledgerVerifier;
 
 // What a signature depends on besides the body. Leave zero what the scheme does not use.

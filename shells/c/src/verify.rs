@@ -25,7 +25,7 @@ impl Opaque for HookledgerKeys {
 /// One verification in progress.
 #[repr(C)]
 pub struct HookledgerVerifier {
-    opaque: [u64; 48],
+    opaque: [u64; 52],
 }
 
 impl Opaque for HookledgerVerifier {
