@@ -109,7 +109,6 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn new() -> Result<Self> {
-        share_one_heap();
         // The usual soft limit is 1024 files.
         rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64 + u64::from(ROOM.requests))?;
         // The other half of the cores is for the threads that write.
@@ -173,16 +172,5 @@ impl Server {
         self.threads.into_iter().for_each(|thread| drop(thread.join()));
         self.runtime.shutdown_timeout(Duration::from_secs(1));
         Ok(())
-    }
-}
-
-/// glibc gives each thread a heap of its own. SQLite's cache is refilled by whichever thread writes
-/// next, so each of those heaps would grow to hold all of it.
-fn share_one_heap() {
-    #[cfg(target_env = "gnu")]
-    #[expect(unsafe_code)]
-    // SAFETY: `mallopt` takes two integers, and locks the heap while it changes the setting.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }
