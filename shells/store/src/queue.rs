@@ -55,6 +55,12 @@ impl Tx<'_> {
         Ok(ids)
     }
 
+    /// Waits for the table locks that `append` needs, and changes nothing.
+    pub fn lock_as_for_append(&mut self) -> Result<()> {
+        self.execute("DELETE FROM inbox WHERE id = 0", &[])?;
+        self.execute("DELETE FROM queue WHERE id = 0", &[]).map(drop)
+    }
+
     /// The next deliveries from `first_lane` on that no other node has in hand. Those of other
     /// sources than `sources` are taken only if they came before `others_before_ms`.
     pub fn next_queued(

@@ -65,7 +65,8 @@ fn a_locked_database_gives_503_until_it_is_free() {
         Location::Sqlite(_) => "BEGIN IMMEDIATE",
         Location::Postgres(_) => "BEGIN; LOCK TABLE inbox IN EXCLUSIVE MODE",
     });
-    assert_unavailable(&server, &event(2));
+    assert_eq!(server.post("partner", &event(2)).status, 503);
+    assert_eq!(health(&server), 503, "while the commit still waits for the lock");
     assert_eq!(site.json("status")["deliveries"]["accepted"], 1);
     session.run("ROLLBACK");
     assert_recovers(&site, &server, &event(2), 2);

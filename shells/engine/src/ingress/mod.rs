@@ -93,7 +93,11 @@ impl Engine {
     pub fn probe(&self) -> Result<()> {
         // A row of its own, so that it does not wait for a node that froze while probing.
         let name = format!("probe {}", fastrand::u64(..));
-        Ok(self.store.write(|tx| tx.set_note(&name, "").and_then(|()| tx.remove_note(&name)))?)
+        Ok(self.store.write(|tx| {
+            tx.lock_as_for_append()?;
+            tx.set_note(&name, "")?;
+            tx.remove_note(&name)
+        })?)
     }
 }
 

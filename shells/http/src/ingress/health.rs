@@ -38,9 +38,13 @@ impl Health {
             let (node, latest) = (node.clone(), self.latest.clone());
             let probe = tokio::task::spawn_blocking(move || {
                 let is_healthy = node.engine.probe().is_ok();
-                *latest.lock() = Some((is_healthy, Instant::now() + SUCCESS_STANDS));
+                let (mut latest, now) = (latest.lock(), Instant::now());
+                // A delivery that ended meanwhile knows better than the probe.
+                let delivery = latest.filter(|(_, until)| now < *until);
+                let result = delivery.unwrap_or((is_healthy, now + SUCCESS_STANDS));
+                *latest = Some(result);
                 drop(probing);
-                is_healthy
+                result.0
             });
             probe.await.unwrap_or(false)
         };
